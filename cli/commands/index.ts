@@ -1,0 +1,3 @@
+import type { DeclareCommand } from '../command.ts';
+
+export const COMMANDS: readonly DeclareCommand[] = [];

@@ -1,0 +1,20 @@
+// Bundles the project's own code into a flat dist/. Dependencies stay as npm installed them, so the SDKs are unpatched.
+import { rmSync } from 'node:fs';
+import { build } from 'esbuild';
+
+const programs = {
+  'mcp-lab': 'cli/main.ts',
+};
+
+rmSync('dist', { recursive: true, force: true });
+await build({
+  entryPoints: programs,
+  outdir: 'dist',
+  bundle: true,
+  splitting: true,
+  packages: 'external',
+  platform: 'node',
+  format: 'esm',
+  target: 'node20.19',
+  logLevel: 'warning',
+});

@@ -1,0 +1,3 @@
+export function toBase64(text: string): string {
+  return Buffer.from(text).toString('base64');
+}

@@ -1,0 +1,92 @@
+import { type ChildProcessWithoutNullStreams, spawn } from 'node:child_process';
+
+const KEPT_OUTPUT_CHARACTERS = 4000;
+const GRACE_MS = 2000;
+
+export interface ChildOptions {
+  args?: readonly string[];
+  /** Run the command through the shell, as a lab file's commands are. */
+  shell?: boolean;
+  cwd?: string;
+  /** Added to this process's environment. */
+  env?: Record<string, string | undefined>;
+}
+
+export interface Exit {
+  code: number | null;
+  signal: NodeJS.Signals | null;
+  /** Why the program could not be started at all. */
+  error?: Error;
+}
+
+export interface Child {
+  process: ChildProcessWithoutNullStreams;
+  /** Never rejects. */
+  exited: Promise<Exit>;
+  /** The last of what it wrote to both streams, or to standard error alone. */
+  lastOutput(): string;
+  lastErrors(): string;
+  /** Ends it and all that it started: with the given signal, then by force. */
+  stop(signal?: NodeJS.Signals): Promise<Exit>;
+}
+
+const groups = new Set<number>();
+
+function signalGroup(leader: number | undefined, signal: NodeJS.Signals): void {
+  if (leader === undefined || !groups.has(leader)) return;
+  try {
+    process.kill(-leader, signal);
+  } catch {
+    // The whole group has already ended.
+  }
+}
+
+process.on('exit', () => {
+  for (const leader of groups) signalGroup(leader, 'SIGKILL');
+});
+
+/** Starts a program in a process group of its own, which ends with it or with this process. */
+export function startChild(command: string, { args = [], shell, cwd, env }: ChildOptions = {}): Child {
+  const child = spawn(command, args, { shell, cwd, env: { ...process.env, ...env }, detached: true });
+  const { pid } = child;
+  if (pid !== undefined) groups.add(pid);
+
+  let output = '';
+  let errors = '';
+  child.stdout.on('data', (chunk: Buffer) => {
+    output = (output + chunk).slice(-KEPT_OUTPUT_CHARACTERS);
+  });
+  child.stderr.on('data', (chunk: Buffer) => {
+    output = (output + chunk).slice(-KEPT_OUTPUT_CHARACTERS);
+    errors = (errors + chunk).slice(-KEPT_OUTPUT_CHARACTERS);
+  });
+  // A child that has gone is reported through `exited`, not through a broken pipe.
+  child.stdin.on('error', () => {});
+
+  const exited = new Promise<Exit>((resolve) => {
+    child.once('error', (error) => resolve({ code: null, signal: null, error }));
+    child.once('exit', () => {
+      signalGroup(pid, 'SIGKILL');
+      if (pid !== undefined) groups.delete(pid);
+    });
+    child.once('close', (code, signal) => resolve({ code, signal }));
+  });
+
+  async function stop(signal: NodeJS.Signals = 'SIGTERM'): Promise<Exit> {
+    signalGroup(pid, signal);
+    const force = setTimeout(() => {
+      signalGroup(pid, 'SIGKILL');
+      // A descendant that left the group may still hold the pipes open.
+      child.stdout.destroy();
+      child.stderr.destroy();
+    }, GRACE_MS);
+    return exited.finally(() => clearTimeout(force));
+  }
+
+  return { process: child, exited, lastOutput: () => output, lastErrors: () => errors, stop };
+}
+
+export function describeExit({ code, signal, error }: Exit): string {
+  if (error) return `could not be started (${error.message})`;
+  return signal ? `was ended by ${signal}` : `exited with code ${code}`;
+}

@@ -1,0 +1,64 @@
+import { once } from 'node:events';
+import { type AddressInfo, connect, createServer, type Server } from 'node:net';
+import { setTimeout as delay } from 'node:timers/promises';
+import { CouldNotTell } from '../core/errors.ts';
+import { type Child, describeExit } from './child.ts';
+
+export const LOOPBACK = '127.0.0.1';
+const POLL_MS = 15;
+
+/** Listens on the given port, or on any free one, and gives its number. */
+export async function listen(server: Server, port = 0, host = LOOPBACK): Promise<number> {
+  try {
+    await once(server.listen(port, host), 'listening');
+  } catch (error) {
+    if ((error as NodeJS.ErrnoException).code !== 'EADDRINUSE') throw error;
+    throw new CouldNotTell(`Port ${port} is in use on ${host}. Stop what listens there, or choose another port.`);
+  }
+  return (server.address() as AddressInfo).port;
+}
+
+/** A port for a program that cannot pick its own. */
+export async function freePort(): Promise<number> {
+  const server = createServer();
+  const port = await listen(server);
+  await once(server.close(), 'close');
+  return port;
+}
+
+export async function accepts(port: number, host = LOOPBACK): Promise<boolean> {
+  const socket = connect(port, host);
+  return once(socket, 'connect')
+    .then(
+      () => true,
+      () => false,
+    )
+    .finally(() => socket.destroy());
+}
+
+export interface WaitOptions {
+  timeoutMs?: number;
+  signal?: AbortSignal | undefined;
+}
+
+/** Waits until a child listens. If it ends or never does, the error names it and shows its last output. */
+export async function untilListening(
+  name: string,
+  child: Child,
+  port: number,
+  options: WaitOptions = {},
+): Promise<void> {
+  const { timeoutMs = 60_000, signal } = options;
+  const deadline = Date.now() + timeoutMs;
+  let problem: string | undefined;
+  void child.exited.then((exit) => {
+    problem = `${describeExit(exit)} before it listened on port ${port}`;
+  });
+  while (problem === undefined) {
+    if (await accepts(port)) return;
+    if (Date.now() > deadline) problem = `did not listen on port ${port} within ${timeoutMs / 1000} s`;
+    await delay(POLL_MS, undefined, { signal });
+  }
+  const output = child.lastOutput().trim();
+  throw new CouldNotTell(`${name} ${problem}. ${output ? `Its last output:\n${output}` : 'It wrote nothing.'}`);
+}
