@@ -6,15 +6,19 @@ const programs = {
   'mcp-lab': 'cli/main.ts',
 };
 
+export function bundle(entryPoints) {
+  return build({
+    entryPoints,
+    outdir: 'dist',
+    bundle: true,
+    splitting: true,
+    packages: 'external',
+    platform: 'node',
+    format: 'esm',
+    target: 'node20.19',
+    logLevel: 'warning',
+  });
+}
+
 rmSync('dist', { recursive: true, force: true });
-await build({
-  entryPoints: programs,
-  outdir: 'dist',
-  bundle: true,
-  splitting: true,
-  packages: 'external',
-  platform: 'node',
-  format: 'esm',
-  target: 'node20.19',
-  logLevel: 'warning',
-});
+await bundle(programs);
