@@ -3,9 +3,15 @@ import type { Revision } from './protocol.ts';
 import type { Blame, Level } from './results/finding.ts';
 
 export interface Failure {
-  actual: string;
+  /** As a function, it is given those of the exchanges that no earlier finding has explained. */
+  actual: string | ((exchanges: readonly Decoded[]) => string);
   /** Every exchange that shows the fault, the clearest first. A finding quotes the first few. */
   exchanges: readonly Decoded[];
+  /**
+   * The exchanges whose replies this fault accounts for, so that no later rule reports them again. By default a
+   * violation or hazard explains its own exchanges, and advice explains none.
+   */
+  explains?: readonly Decoded[];
   /** The offending header or JSON field. */
   field?: string;
   /** These replace the rule's own where the case at hand says more. */
@@ -42,6 +48,8 @@ export function untested(reason: string): Verdict {
   return { status: 'untested', reason };
 }
 
+const MOST_FAULTS_NAMED = 8;
+
 /** The commonest rule: each of some exchanges must be free of a fault, which `faultOf` describes. */
 export function judgeEach(
   selected: readonly Decoded[],
@@ -50,11 +58,13 @@ export function judgeEach(
   field?: string,
 ): Verdict {
   if (selected.length === 0) return untested(whenNone);
-  const faults = new Set<string>();
-  const exchanges = selected.filter((decoded) => {
-    const fault = faultOf(decoded);
-    if (fault !== undefined) faults.add(fault);
-    return fault !== undefined;
-  });
-  return exchanges.length === 0 ? pass : fail({ actual: [...faults].slice(0, 8).join('; '), exchanges, field });
+  const exchanges = selected.filter((decoded) => faultOf(decoded) !== undefined);
+  const actual = (shown: readonly Decoded[]): string =>
+    [...new Set(shown.map(faultOf))].slice(0, MOST_FAULTS_NAMED).join('; ');
+  return exchanges.length === 0 ? pass : fail({ actual, exchanges, field });
+}
+
+/** For a fault that leaves the rest of a reply to be judged, such as one missing header. */
+export function explainingNothing(verdict: Verdict): Verdict {
+  return verdict.status === 'fail' ? { ...verdict, explains: [] } : verdict;
 }
