@@ -1,6 +1,8 @@
 import { z } from 'zod';
 import { ERAS } from '../protocol.ts';
 import { documentSchema, evidenceSchema, findingSchema, laneSchema } from './finding.ts';
+import { handoverSectionSchema } from './handover.ts';
+import { loadSectionSchema } from './load.ts';
 
 export const OUTCOMES = ['works', 'degraded', 'intermittent', 'refused', 'broken', 'not-run'] as const;
 export const outcomeSchema = z.enum(OUTCOMES);
@@ -120,6 +122,8 @@ export const runSchema = documentSchema.extend({
     .describe('Every distinct finding, expected ones included. `findings` holds those that count against the run.'),
   journeys: z.array(z.array(stepSchema)).describe('Short excerpts of traces, for sequence diagrams.'),
   // A stage adds its section below as one optional key. It is absent when the stage was not selected.
+  load: loadSectionSchema.optional(),
+  handover: handoverSectionSchema.optional(),
 });
 
 export type Run = z.infer<typeof runSchema>;
