@@ -22,3 +22,7 @@ export function evidenceOf({ index, exchange, asked, answered }: Decoded, field?
     field,
   };
 }
+
+export function isClipped(body: string): boolean {
+  return body.length > MOST_BODY_CHARACTERS && body.endsWith('…');
+}

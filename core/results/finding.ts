@@ -34,13 +34,22 @@ export const findingSchema = z.object({
 
 export const untestedSchema = z.object({ rule: z.string(), reason: z.string() });
 
+const acceptedSchema = z.object({
+  entry: z.string().describe('The rule or cell that the entry names.'),
+  reason: z.string(),
+  status: z.enum(['matched', 'stale', 'untested']).describe('A stale entry no longer matches, and fails the command.'),
+  findings: z.array(findingSchema).describe('What it took out of `findings`.'),
+});
+
 /** What every document starts with. Each command extends it and sets `kind`. */
 export const documentSchema = z.object({
   format: z.literal(1),
   findings: z.array(findingSchema),
   untested: z.array(untestedSchema),
+  accepted: z.array(acceptedSchema).optional().describe('The entries of the --accept file.'),
 });
 
+export type Accepted = z.infer<typeof acceptedSchema>;
 export type Evidence = z.infer<typeof evidenceSchema>;
 export type Finding = z.infer<typeof findingSchema>;
 export type Untested = z.infer<typeof untestedSchema>;

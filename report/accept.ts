@@ -1,0 +1,47 @@
+import type { Accepted, Finding, ResultDocument } from '../core/results/finding.ts';
+
+export interface RuleAcceptance {
+  rule: string;
+  /** Accepts only a finding whose summary or `actual` holds this text. */
+  containing?: string;
+  reason: string;
+}
+
+export interface CellAcceptance {
+  /** `client/deployment`, or a glob of them. */
+  cell: string;
+  outcome?: string;
+  reason: string;
+}
+
+export type Acceptance = RuleAcceptance | CellAcceptance;
+
+function matches({ rule, containing = '' }: RuleAcceptance, finding: Finding): boolean {
+  return finding.rule === rule && (finding.actual.includes(containing) || finding.summary.includes(containing));
+}
+
+/** Moves accepted findings out of `findings`. An entry is stale only if its rule was judged, in a complete check. */
+export function acceptFindings<Document extends ResultDocument>(
+  document: Document,
+  acceptances: readonly Acceptance[],
+  isComplete: boolean,
+): Document {
+  const entries = acceptances.filter((entry) => 'rule' in entry);
+  if (entries.length === 0) return document;
+  const accepted = entries.map((entry): Accepted => {
+    const findings = document.findings.filter((finding) => matches(entry, finding));
+    const wasJudged = isComplete && !document.untested.some(({ rule }) => rule === entry.rule);
+    return {
+      entry: entry.containing ? `${entry.rule} containing "${entry.containing}"` : entry.rule,
+      reason: entry.reason,
+      status: findings.length > 0 ? 'matched' : wasJudged ? 'stale' : 'untested',
+      findings,
+    };
+  });
+  const findings = document.findings.filter((finding) => !entries.some((entry) => matches(entry, finding)));
+  return { ...document, findings, accepted };
+}
+
+export function hasStaleEntry({ accepted = [] }: ResultDocument): boolean {
+  return accepted.some(({ status }) => status === 'stale');
+}
