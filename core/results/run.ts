@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { ERAS } from '../protocol.ts';
 import { documentSchema, evidenceSchema, findingSchema, laneSchema } from './finding.ts';
+import { gauntletSectionSchema } from './gauntlet.ts';
 import { handoverSectionSchema } from './handover.ts';
 import { loadSectionSchema } from './load.ts';
 
@@ -124,6 +125,7 @@ export const runSchema = documentSchema.extend({
   // A stage adds its section below as one optional key. It is absent when the stage was not selected.
   load: loadSectionSchema.optional(),
   handover: handoverSectionSchema.optional(),
+  gauntlet: gauntletSectionSchema.optional(),
 });
 
 export type Run = z.infer<typeof runSchema>;
