@@ -1,0 +1,102 @@
+import { z } from 'zod';
+import { ERAS, REVISIONS } from '../../core/protocol.ts';
+import { nameSchema, routingSchema } from '../../lb/routing.ts';
+
+const MOST_REPLICAS = 100;
+
+const text = z.string().trim().min(1, 'This cannot be empty.');
+const about = z.string().optional().describe('A sentence for the report.');
+const era = z.enum(ERAS);
+const scalar = z.union([z.string(), z.number(), z.boolean()], 'Give text, a number or a boolean.');
+const specimen = z.boolean().optional().describe('Faulty on purpose: failing as predicted does not fail the run.');
+
+const program = {
+  about,
+  sdk: z.string().optional().describe('The SDK and its release, for the report.'),
+  env: z
+    .record(z.string().regex(/^[A-Za-z_]\w*$/, 'A variable name has letters, digits and "_".'), scalar)
+    .default({})
+    .describe('Environment variables.'),
+  requires: z.array(text).default([]).describe('Programs that it needs. If one is missing, its cells are not run.'),
+  setup: text.optional().describe('A shell command to run first, once however many entries name it.'),
+  features: z.array(z.string()).optional().describe("The features of the lab's own catalogue that it offers."),
+};
+
+const SOURCES = ['builtin', 'command', 'image', 'url'] as const;
+const APPLIES_TO: Record<string, readonly (typeof SOURCES)[number][]> = {
+  port: ['image'],
+  path: ['command', 'image'],
+  replicas: ['builtin', 'command', 'image'],
+};
+
+const serverSchema = z
+  .strictObject({
+    builtin: z.string().optional().describe("One of the lab's own builds."),
+    command: text.optional().describe("A shell command, run in the lab file's folder, that listens on $PORT."),
+    image: text.optional().describe('A container image.'),
+    url: text.optional().describe('An endpoint that is already running.'),
+    port: z.int().min(1).max(65_535).optional().describe('Where the image listens. It also gets this as $PORT.'),
+    path: z
+      .string()
+      .regex(/^\/\S*$/, 'A path starts with "/".')
+      .optional()
+      .describe('The default is /mcp.'),
+    replicas: z.int().min(1).max(MOST_REPLICAS).optional(),
+    headers: z
+      .record(z.string().regex(/^[\w-]+$/, 'A header name has letters, digits, "_" and "-".'), scalar)
+      .default({})
+      .describe('Added to each request.'),
+    era: era.optional().describe('What you believe it to be. The run fails if it is not. By default it is probed.'),
+    specimen,
+    ...program,
+  })
+  .superRefine((server, context) => {
+    const complain = (message: string, ...path: string[]): void => context.addIssue({ code: 'custom', message, path });
+    const [source, second] = SOURCES.filter((key) => server[key] !== undefined);
+    if (source === undefined) return complain('Say what to run, with "command", "image", "url" or "builtin".');
+    if (second !== undefined) return complain(`A server has "${source}" or "${second}", not both.`, second);
+    for (const [key, sources] of Object.entries(APPLIES_TO)) {
+      if (key in server && !sources.includes(source)) {
+        const hint = key === 'port' && source === 'command' ? ' A command must listen on $PORT.' : '';
+        complain(`This goes with ${sources.map((name) => `"${name}"`).join(' or ')}, not "${source}".${hint}`, key);
+      }
+    }
+  });
+
+const clientSchema = z.strictObject({
+  command: text.describe("A shell command, run in the lab file's folder. It gets $MCP_URL; exit 0 means it worked."),
+  era: era.describe('legacy sends initialize, modern does not, and dual does whichever the server needs.'),
+  versions: z
+    .array(z.enum(REVISIONS))
+    .min(1)
+    .optional()
+    .describe('The revisions it speaks; by default all of its era.'),
+  ...program,
+});
+
+const deploymentSchema = routingSchema.safeExtend({ about, specimen });
+
+export const labFileSchema = z
+  .strictObject({
+    $schema: z.string().optional(),
+    servers: z
+      .record(nameSchema, serverSchema)
+      .refine((all) => Object.keys(all).length > 0, 'Name at least one server.'),
+    clients: z.record(nameSchema, clientSchema).nullish().describe('Besides the built-in ones.'),
+    builtinClients: z.array(z.string()).optional().describe('Which built-in clients take part. By default all do.'),
+    call: z
+      .strictObject({ tool: text, arguments: z.record(z.string(), z.json()).default({}) })
+      .optional()
+      .describe('A tool that is safe to call many times. Without it, no tool of your servers is called.'),
+    deployments: z.record(nameSchema, deploymentSchema).nullish().describe('Besides each server alone.'),
+    rehearsals: z
+      .array(z.strictObject({ old: z.string(), new: z.string() }))
+      .default([])
+      .describe('Migrations from one server to another that a run rehearses.'),
+    deviations: text.optional().describe("A file of known deviations for this lab's own servers and clients."),
+  })
+  .meta({ title: 'An mcp-lab lab file' });
+
+export type LabFile = z.infer<typeof labFileSchema>;
+export type WrittenServer = z.infer<typeof serverSchema>;
+export type WrittenClient = z.infer<typeof clientSchema>;

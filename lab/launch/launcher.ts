@@ -1,0 +1,36 @@
+import type { Target } from '../../core/target.ts';
+import type { Instance } from '../../lb/routing.ts';
+import type { LabDeployment } from '../lab.ts';
+
+/** A replica that belongs to its caller alone. Its end is never taken for a crash. */
+export interface OwnInstance extends Instance {
+  /** Ends it at once, as a crash would. Absent for a `url` server. */
+  kill?: () => Promise<void>;
+  stop(): Promise<void>;
+}
+
+export interface StartOptions {
+  /** The default is what the lab file says. */
+  replicas?: number;
+  /** Over the server's own. */
+  env?: Record<string, string>;
+}
+
+/** Starts what a lab describes, each thing when it is first asked for, and ends it all on `close`. */
+export interface Launcher {
+  /** Aborts when the run is interrupted, or with the name and last output of a shared instance that died. */
+  signal: AbortSignal;
+  /** True inside Compose, where the shared instances and the balancers are services that are already running. */
+  attached: boolean;
+  /** Why a server cannot be started here, such as a missing toolchain. */
+  whyNot(server: string): string | undefined;
+  /** A server's replicas, shared by the whole run. */
+  instances(server: string): Promise<Instance[]>;
+  /** New replicas, as local processes or containers, for a caller that will stop or reconfigure them. */
+  start(server: string, options?: StartOptions): Promise<OwnInstance[]>;
+  /** Where clients reach each deployment through the run's balancer, or why they cannot. */
+  expose(deployments: readonly LabDeployment[]): Promise<Map<string, Target | { notRun: string }>>;
+  /** The version of each balancer that was used. */
+  versions: Record<string, string>;
+  close(): Promise<void>;
+}

@@ -1,0 +1,93 @@
+import { existsSync, mkdirSync, mkdtempSync, readFileSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import { dirname, join, normalize } from 'node:path';
+import { setTimeout as delay } from 'node:timers/promises';
+import { CouldNotTell, messageOf, UsageError } from '../core/errors.ts';
+
+export const RESULTS = 'results.json';
+const MAIN_FILES = [RESULTS, 'index.html', 'matrix.md', 'junit.xml'];
+/** Lists what the last run wrote, which is all that the next one may remove. */
+const MANIFEST = '.mcp-lab-files';
+const LOCK = '.mcp-lab-lock';
+const STALE_LOCK_MS = 30_000;
+
+/** A run's files wait in a hidden folder, and replace the earlier ones only once every one of them is written. */
+export interface Output {
+  save(name: string, text: string): void;
+  /** `finish` saves the last files. It runs while no other run can publish, so it may read the earlier results. */
+  publish(finish: () => void): Promise<void>;
+  /** Removes whatever was not published. */
+  close(): void;
+}
+
+function readIfThere(file: string): string {
+  return existsSync(file) ? readFileSync(file, 'utf8') : '';
+}
+
+function refuseToOverwrite(folder: string): void {
+  if (existsSync(join(folder, MANIFEST)) || /"kind":\s*"run"/.test(readIfThere(join(folder, RESULTS)))) return;
+  const foreign = MAIN_FILES.find((name) => existsSync(join(folder, name)));
+  if (foreign === undefined) return;
+  throw new UsageError(`${join(folder, foreign)} was not written by mcp-lab. Move it, or choose another --out.`);
+}
+
+async function lock(path: string): Promise<void> {
+  while (mkdirSync(path, { recursive: true }) === undefined) {
+    const heldSince = statSync(path, { throwIfNoEntry: false })?.mtimeMs ?? Date.now();
+    if (Math.abs(Date.now() - heldSince) > STALE_LOCK_MS) rmSync(path, { recursive: true, force: true });
+    await delay(25);
+  }
+}
+
+/** It does not yield, so no signal handler can stop it halfway, and whatever needs space on the disk comes first. */
+function moveIn(staging: string, folder: string, names: ReadonlySet<string>): void {
+  const earlier = readIfThere(join(folder, MANIFEST)).split(/\r?\n/).filter(Boolean);
+  writeFileSync(join(staging, MANIFEST), `${[...names].join('\n')}\n`);
+  for (const name of names) mkdirSync(dirname(join(folder, name)), { recursive: true });
+  for (const name of [MANIFEST, ...names]) renameSync(join(staging, name), join(folder, name));
+  const outdated = earlier.filter((name) => !names.has(name) && !normalize(name).startsWith('..'));
+  for (const name of outdated) rmSync(join(folder, name), { force: true });
+}
+
+/** Fails at once, before any work is done, if the folder cannot take the results. */
+export function openOutput(folder: string): Output {
+  function writing<T>(action: () => T): T {
+    try {
+      return action();
+    } catch (error) {
+      if ((error as NodeJS.ErrnoException).syscall === undefined) throw error;
+      throw new CouldNotTell(`Cannot write the results to ${folder}: ${messageOf(error)}. Earlier results are kept.`);
+    }
+  }
+
+  const staging = writing(() => {
+    refuseToOverwrite(folder);
+    mkdirSync(folder, { recursive: true });
+    return mkdtempSync(join(folder, '.mcp-lab-writing-'));
+  });
+  const names = new Set<string>();
+  const discard = (): void => rmSync(staging, { recursive: true, force: true });
+  process.once('exit', discard);
+
+  return {
+    save(name, text) {
+      writing(() => {
+        mkdirSync(dirname(join(staging, name)), { recursive: true });
+        writeFileSync(join(staging, name), text);
+      });
+      names.add(name);
+    },
+    async publish(finish) {
+      await lock(join(folder, LOCK));
+      try {
+        finish();
+        writing(() => moveIn(staging, folder, names));
+      } finally {
+        rmSync(join(folder, LOCK), { recursive: true, force: true });
+      }
+    },
+    close() {
+      process.off('exit', discard);
+      discard();
+    },
+  };
+}
