@@ -26,7 +26,7 @@ function programOf<T extends WrittenServer | WrittenClient>(
   written: T,
   path: KeyPath,
   variables: Variables,
-): T & { env: Record<string, string> } {
+): Omit<T, 'env'> & { env: Record<string, string> } {
   const env = variables.expand(asText(written.env), [...path, 'env']);
   const command = written.command && variables.inCommand(written.command, [...path, 'command'], env);
   const setup = written.setup && variables.inCommand(written.setup, [...path, 'setup'], {});
