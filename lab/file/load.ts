@@ -30,7 +30,7 @@ function programOf<T extends WrittenServer | WrittenClient>(
   const env = variables.expand(asText(written.env), [...path, 'env']);
   const command = written.command && variables.inCommand(written.command, [...path, 'command'], env);
   const setup = written.setup && variables.inCommand(written.setup, [...path, 'setup'], {});
-  return { ...written, env, command, setup };
+  return Object.assign({ ...written, command, setup }, { env });
 }
 
 function serverOf(name: string, written: WrittenServer, variables: Variables): LabServer {
