@@ -10,7 +10,7 @@ const MAY_IMPORT = {
   report: ['core'],
   clients: ['core', 'system'],
   lb: ['core', 'system'],
-  lab: ['core', 'system', 'clients', 'lb', 'scenarios', 'report'],
+  lab: ['core', 'system', 'servers', 'clients', 'lb', 'scenarios', 'report'],
   cli: ['core', 'system', 'clients', 'lb', 'scenarios', 'report', 'lab'],
 };
 

@@ -1,0 +1,24 @@
+import { once } from 'node:events';
+import type { BuildName } from '../../servers/builds.ts';
+import { type Child, describeExit, startChild } from '../../system/child.ts';
+import { packagePath } from '../../system/paths.ts';
+
+export interface RunningServer {
+  url: string;
+  port: number;
+  child: Child;
+  stop(): Promise<unknown>;
+}
+
+/** The command line of a build. Add `--stdio` for that transport. */
+export const serverCommand = (build: BuildName) => [process.execPath, packagePath('dist/server.js'), build];
+
+/** Starts a real SDK server on a free port. `env` takes INSTANCE, PORT, STATE_KEY, CHANGE_BUS and ALLOWED_HOSTS. */
+export async function startServer(build: BuildName, env: Record<string, string> = {}): Promise<RunningServer> {
+  const [command, ...args] = serverCommand(build);
+  const child = startChild(command, { args, env: { PORT: '0', INSTANCE: build, EXIT_WITH_STDIN: '1', ...env } });
+  const first = await Promise.race([once(child.process.stdout, 'data'), child.exited]);
+  if (!Array.isArray(first)) throw new Error(`${build} ${describeExit(first)}: ${child.lastOutput()}`);
+  const [url] = /http:\S+/.exec(String(first[0]));
+  return { url, port: Number(new URL(url).port), child, stop: () => child.stop() };
+}
