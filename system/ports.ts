@@ -41,13 +41,13 @@ export interface WaitOptions {
   signal?: AbortSignal | undefined;
 }
 
-/** Waits until a child listens. If it ends or never does, the error names it and shows its last output. */
+/** Waits until a child listens, and gives its host. If it ends or never does, the error names it and shows its last output. */
 export async function untilListening(
   name: string,
   child: Child,
   port: number,
   options: WaitOptions = {},
-): Promise<void> {
+): Promise<string> {
   const { timeoutMs = 60_000, signal } = options;
   const deadline = Date.now() + timeoutMs;
   let problem: string | undefined;
@@ -55,7 +55,9 @@ export async function untilListening(
     problem = `${describeExit(exit)} before it listened on port ${port}`;
   });
   while (problem === undefined) {
-    if (await accepts(port)) return;
+    if (await accepts(port)) return LOOPBACK;
+    // A server that listens on `localhost` may get only this address.
+    if (await accepts(port, '::1')) return '[::1]';
     if (Date.now() > deadline) problem = `did not listen on port ${port} within ${timeoutMs / 1000} s`;
     await delay(POLL_MS, undefined, { signal });
   }

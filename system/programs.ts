@@ -17,8 +17,9 @@ export function findProgram(name: string): string | undefined {
   return which.sync(name, { nothrow: true }) ?? which.sync(name, { nothrow: true, path: '/usr/sbin' }) ?? undefined;
 }
 
-export function missingProgram(name: Program): string {
-  return `${name} is not on the PATH. To get it: ${HOW_TO_GET[name]}`;
+export function missingProgram(name: string): string {
+  const how = Object.hasOwn(HOW_TO_GET, name) ? ` To get it: ${HOW_TO_GET[name as Program]}` : '';
+  return `${name} is not on the PATH.${how}`;
 }
 
 export function requireProgram(name: Program): string {

@@ -1,6 +1,8 @@
 import { z } from 'zod';
+import { FEATURES } from '../../core/catalogue.ts';
 import { ERAS, REVISIONS } from '../../core/protocol.ts';
 import { nameSchema, routingSchema } from '../../lb/routing.ts';
+import { BUILDS } from '../../servers/builds.ts';
 
 const MOST_REPLICAS = 100;
 
@@ -9,6 +11,8 @@ const about = z.string().optional().describe('A sentence for the report.');
 const era = z.enum(ERAS);
 const scalar = z.union([z.string(), z.number(), z.boolean()], 'Give text, a number or a boolean.');
 const specimen = z.boolean().optional().describe('Faulty on purpose: failing as predicted does not fail the run.');
+
+const features = z.array(z.enum(FEATURES)).optional();
 
 const program = {
   about,
@@ -19,7 +23,11 @@ const program = {
     .describe('Environment variables.'),
   requires: z.array(text).default([]).describe('Programs that it needs. If one is missing, its cells are not run.'),
   setup: text.optional().describe('A shell command to run first, once however many entries name it.'),
-  features: z.array(z.string()).optional().describe("The features of the lab's own catalogue that it offers."),
+  versions: z.array(z.enum(REVISIONS)).min(1).optional().describe('The revisions that it speaks.'),
+  features: z
+    .strictObject({ legacy: features, modern: features })
+    .optional()
+    .describe("The features of the lab's own catalogue that it offers on each lane."),
 };
 
 const SOURCES = ['builtin', 'command', 'image', 'url'] as const;
@@ -31,7 +39,10 @@ const APPLIES_TO: Record<string, readonly (typeof SOURCES)[number][]> = {
 
 const serverSchema = z
   .strictObject({
-    builtin: z.string().optional().describe("One of the lab's own builds."),
+    builtin: z
+      .enum(BUILDS.map(({ name }) => name))
+      .optional()
+      .describe("One of the lab's own builds."),
     command: text.optional().describe("A shell command, run in the lab file's folder, that listens on $PORT."),
     image: text.optional().describe('A container image.'),
     url: text.optional().describe('An endpoint that is already running.'),
@@ -47,6 +58,8 @@ const serverSchema = z
       .default({})
       .describe('Added to each request.'),
     era: era.optional().describe('What you believe it to be. The run fails if it is not. By default it is probed.'),
+    sessions: z.boolean().optional().describe('Its legacy sessions live in one replica. By default this is probed.'),
+    catalogue: z.boolean().optional().describe("It serves the lab's own catalogue, whose tools may all be called."),
     specimen,
     ...program,
   })
@@ -66,11 +79,7 @@ const serverSchema = z
 const clientSchema = z.strictObject({
   command: text.describe("A shell command, run in the lab file's folder. It gets $MCP_URL; exit 0 means it worked."),
   era: era.describe('legacy sends initialize, modern does not, and dual does whichever the server needs.'),
-  versions: z
-    .array(z.enum(REVISIONS))
-    .min(1)
-    .optional()
-    .describe('The revisions it speaks; by default all of its era.'),
+  protocol: z.enum(['exit-code', 'lines']).default('exit-code').describe('With lines, it reports each step.'),
   ...program,
 });
 

@@ -1,0 +1,55 @@
+import { once } from 'node:events';
+import { CouldNotTell } from '../../core/errors.ts';
+import { type Child, describeExit, startChild } from '../../system/child.ts';
+import { packagePath } from '../../system/paths.ts';
+import { freePort, LOOPBACK, untilListening } from '../../system/ports.ts';
+import { type Running, START_TIMEOUT_MS, withLastOutput } from './running.ts';
+
+/** A port stays free until its server has started, so the system may offer it again meanwhile. */
+const promised = new Set<number>();
+
+async function unpromisedPort(): Promise<number> {
+  let port = await freePort();
+  while (promised.has(port)) port = await freePort();
+  promised.add(port);
+  return port;
+}
+
+function endOf(child: Child): Omit<Running, 'ready'> {
+  return {
+    ended: child.exited.then((exit) => withLastOutput(describeExit(exit), child.lastOutput())),
+    stop: (force) => child.stop(force ? 'SIGKILL' : 'SIGTERM'),
+  };
+}
+
+export function runBuiltin(label: string, build: string, env: Record<string, string>): Running {
+  const child = startChild(process.execPath, {
+    args: [packagePath('dist/server.js'), build],
+    env: { ...env, PORT: '0', HOST: LOOPBACK, EXIT_WITH_STDIN: '1' },
+  });
+  const { ended, stop } = endOf(child);
+  const ready = Promise.race([once(child.process.stdout, 'data'), ended]).then((first) => {
+    if (typeof first === 'string') throw new CouldNotTell(`${label} ${first}`);
+    return /http:\S+/.exec(String(first[0]))?.[0] as string;
+  });
+  return { ready, ended, stop };
+}
+
+export interface Command {
+  command: string;
+  cwd: string;
+  path: string;
+  env: Record<string, string>;
+}
+
+export async function runCommand(label: string, options: Command, signal: AbortSignal): Promise<Running> {
+  const port = await unpromisedPort();
+  const own = Object.entries(options.env).map(([name, value]) => [name, value.replaceAll(/\$\{PORT\}/g, `${port}`)]);
+  const env = { HOST: LOOPBACK, ...Object.fromEntries(own), PORT: `${port}` };
+  const child = startChild(options.command, { shell: true, cwd: options.cwd, env });
+  void child.exited.then(() => promised.delete(port));
+  const ready = untilListening(label, child, port, { signal, timeoutMs: START_TIMEOUT_MS }).then(
+    (host) => `http://${host}:${port}${options.path}`,
+  );
+  return { ready, ...endOf(child) };
+}
