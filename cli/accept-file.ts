@@ -2,7 +2,7 @@ import { readFile } from 'node:fs/promises';
 import { parse } from 'yaml';
 import { z } from 'zod';
 import { messageOf, UsageError } from '../core/errors.ts';
-import { outcomeSchema } from '../core/results/run.ts';
+import { outcomeSchema } from '../core/results/outcome.ts';
 import type { Acceptance } from '../report/accept.ts';
 
 const reason = z.string('needs a reason').trim().min(1, 'needs a reason');

@@ -16,7 +16,7 @@ import { TONE_SYMBOL } from './outcomes.ts';
 import { printable } from './printable.ts';
 import { escapeXml } from './xml.ts';
 
-const oneLine = (text: string): string => printable(text).replace(/\s+/g, ' ');
+const oneLine = (text: string): string => printable(text).replace(/[^\S\u00a0]+/g, ' ');
 
 /** Besides markup, GitHub acts on addresses, @mentions, #references and $maths$ in plain text. */
 function escaped(text: string): string {

@@ -1,12 +1,12 @@
 import { z } from 'zod';
 import { ERAS } from '../protocol.ts';
+import { changesSchema, labHistorySchema } from './changes.ts';
 import { documentSchema, evidenceSchema, findingSchema, laneSchema } from './finding.ts';
 import { gauntletSectionSchema } from './gauntlet.ts';
 import { handoverSectionSchema } from './handover.ts';
 import { loadSectionSchema } from './load.ts';
+import { outcomeSchema } from './outcome.ts';
 
-export const OUTCOMES = ['works', 'degraded', 'intermittent', 'refused', 'broken', 'not-run'] as const;
-export const outcomeSchema = z.enum(OUTCOMES);
 const eraSchema = z.enum(ERAS);
 
 const clientSchema = z.object({
@@ -56,6 +56,7 @@ const cellSchema = z.object({
   outcome: outcomeSchema,
   asExpected: z.boolean().describe('False only for a cell that ran and contradicts its prediction.'),
   fails: z.boolean().describe('It fails the run: it is unexpected, or it loses calls and is no specimen.'),
+  accepted: z.string().optional().describe('Why it does not fail the run, from the --accept file.'),
   expected: z.object({
     outcomes: z.array(outcomeSchema).describe('Any of these is as expected. Empty when nothing can be predicted.'),
     version: z.string().optional(),
@@ -122,6 +123,8 @@ export const runSchema = documentSchema.extend({
     .array(findingSchema)
     .describe('Every distinct finding, expected ones included. `findings` holds those that count against the run.'),
   journeys: z.array(z.array(stepSchema)).describe('Short excerpts of traces, for sequence diagrams.'),
+  changes: changesSchema.optional(),
+  history: z.array(labHistorySchema).optional().describe("This lab's first, then others that wrote to the folder."),
   // A stage adds its section below as one optional key. It is absent when the stage was not selected.
   load: loadSectionSchema.optional(),
   handover: handoverSectionSchema.optional(),

@@ -1,0 +1,93 @@
+// What every format says about cells.
+import type { Changes } from '../../core/results/changes.ts';
+import type { Cell, EraPair, Run, RunDeployment } from '../../core/results/run.ts';
+import { groupBy } from '../../core/views.ts';
+import { count, percent, type Span, toned } from '../blocks.ts';
+import { OUTCOME } from '../outcomes.ts';
+
+export const cellId = ({ client, deployment }: Pick<Cell, 'client' | 'deployment'>): string =>
+  `${client}/${deployment}`;
+
+export const cellsById = ({ cells }: Pick<Run, 'cells'>): Map<string, Cell> =>
+  new Map(cells.map((cell) => [cellId(cell), cell]));
+
+export const GROUP_TITLE: Record<RunDeployment['group'], string> = {
+  server: 'One server',
+  fleet: 'Fleets',
+  path: 'Faulty paths',
+};
+
+export const ERA_TITLE = { legacy: 'Legacy', dual: 'Dual-era', modern: 'Modern' } as const;
+
+/** The clients and deployments that have one of these cells, grouped in the order in which they are shown. */
+export function axesOf(run: Pick<Run, 'clients' | 'deployments'>, cells: readonly Cell[]) {
+  const clientNames = new Set(cells.map(({ client }) => client));
+  const deploymentNames = new Set(cells.map(({ deployment }) => deployment));
+  const inOrder = <Item>(titles: Record<string, string>, groups: Map<string, Item[]>): [string, Item[]][] =>
+    Object.entries(titles).flatMap(([key, title]) => (groups.has(key) ? [[title, groups.get(key) as Item[]]] : []));
+  return {
+    eras: inOrder(
+      ERA_TITLE,
+      groupBy(run.clients, ({ name, era }) => (clientNames.has(name) ? era : undefined)),
+    ),
+    groups: inOrder(
+      GROUP_TITLE,
+      groupBy(run.deployments, ({ name, group }) => (deploymentNames.has(name) ? group : undefined)),
+    ),
+  };
+}
+
+export const rateOf = ({ succeeded, journeys }: Pick<Cell, 'succeeded' | 'journeys'>): string =>
+  percent(journeys === 0 ? 0 : succeeded / journeys);
+
+export function outcomeText(cell: Pick<Cell, 'outcome' | 'succeeded' | 'journeys'>): string {
+  const { word } = OUTCOME[cell.outcome];
+  return cell.outcome === 'intermittent' ? `${word} (${cell.succeeded} of ${cell.journeys})` : word;
+}
+
+export function expectedText({ expected: { outcomes, version } }: Cell): string {
+  if (outcomes.length === 0) return 'no prediction';
+  return `${outcomes.map((outcome) => OUTCOME[outcome].word).join(' or ')}${version ? ` on ${version}` : ''}`;
+}
+
+/** Such as "180 cells: 120 works, 60 refused". */
+export function tally(cells: readonly Cell[]): string {
+  const byOutcome = groupBy(cells, ({ outcome }) => outcome as string);
+  const parts = Object.entries(OUTCOME).flatMap(([outcome, { word }]) => {
+    const some = byOutcome.get(outcome);
+    return some ? [`${some.length} ${word}`] : [];
+  });
+  return [count(cells.length, 'cell'), parts.join(', ')].filter(Boolean).join(': ');
+}
+
+export function eraPairSpan({ expected, cells, matching }: EraPair): Span {
+  if (cells === 0) return toned('muted', '? untested');
+  if (matching < cells) return toned('bad', `✗ ${cells - matching} of ${cells} differ`);
+  const { symbol, word, tone } = OUTCOME[expected];
+  return toned(tone, `${symbol} ${word}`);
+}
+
+export const VERDICT_TONE = { ok: 'good', faulty: 'bad', 'could-not-tell': 'warn' } as const;
+export const CHANGE_TONE = { regression: 'bad', fix: 'good', new: 'calm', missing: 'warn' } as const;
+
+export const dateText = (iso: string): string => `${iso.slice(0, 10)} ${iso.slice(11, 16)} UTC`;
+
+export function versionsText({ versions }: Pick<Changes['cells'][number], 'versions'>): string {
+  return versions.map(({ name, before, after }) => `${name}: ${before} → ${after}`).join('; ');
+}
+
+export function changesTitle({ against }: Changes): string {
+  return against === 'baseline' ? 'Since the baseline' : 'Since the last run';
+}
+
+export function changesSummary({ cells, compared, withinChance, date }: Changes): string {
+  const byKind = groupBy(cells, ({ kind }) => kind as string);
+  const nouns = { regression: ['regression'], fix: ['fix', 'fixes'], new: ['new cell'], missing: ['missing cell'] };
+  const parts = Object.entries(nouns).flatMap(([kind, [noun = '', plural]]) => {
+    const some = byKind.get(kind);
+    return some ? [count(some.length, noun, plural)] : [];
+  });
+  const moved = withinChance > 0 ? `; ${withinChance} moved within chance` : '';
+  const lead = parts.join(', ') || (compared > 0 ? 'No change' : 'Nothing to compare');
+  return `${lead}. ${count(compared, 'cell')} compared with ${dateText(date)}${moved}.`;
+}

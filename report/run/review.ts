@@ -1,0 +1,98 @@
+import { createHash } from 'node:crypto';
+import picomatch from 'picomatch';
+import type { Accepted, Finding } from '../../core/results/finding.ts';
+import type { Cell, Run } from '../../core/results/run.ts';
+import { type Acceptance, acceptFindings, type CellAcceptance, hasStaleEntry } from '../accept.ts';
+import { count } from '../blocks.ts';
+import { cellId } from './cells.ts';
+import { changesSince, historiesIn, remember } from './history.ts';
+
+export interface Review {
+  /** What tells this lab from another: the path of its file, or the URL without credentials. */
+  lab: string;
+  /** The results that are about to be replaced. */
+  previous?: Run | undefined;
+  baseline?: Run | undefined;
+  acceptances?: readonly Acceptance[] | undefined;
+  /** Judges the run once accepted cells and findings are out of it. */
+  verdictOf(run: Run): Run['verdict'];
+}
+
+function regressions({ changes }: Run): Set<string> {
+  const cells = changes?.against === 'baseline' ? changes.cells : [];
+  return new Set(cells.filter(({ kind }) => kind === 'regression').map(({ cell }) => cell));
+}
+
+/** The cells that fail the run by being worse than in the baseline. */
+export function failingRegressions(run: Run): Set<string> {
+  const failing = regressions(run);
+  for (const cell of run.cells) if (cell.accepted !== undefined) failing.delete(cellId(cell));
+  return failing;
+}
+
+function statusOf(named: readonly Cell[], matched: readonly Cell[], isPartial: boolean): Accepted['status'] {
+  if (matched.length > 0) return 'matched';
+  const mayStillMatch = named.some(({ outcome, chance }) => outcome === 'not-run' || chance);
+  return isPartial || mayStillMatch ? 'untested' : 'stale';
+}
+
+/** Findings that only accepted cells show go with them. */
+function findingsLeft({ findings, observed, cells, servers }: Run): Finding[] {
+  const keys = (positions: number[]): Set<string> =>
+    new Set([...new Set(positions)].map((at) => JSON.stringify(observed[at])));
+  const excused = keys(cells.flatMap((cell) => (cell.accepted === undefined ? [] : cell.findings)));
+  const standing = keys([
+    ...cells.flatMap((cell) => (cell.fails ? cell.findings : [])),
+    ...servers.flatMap(({ probe, specimen }) => (probe && !specimen ? probe.findings : [])),
+  ]);
+  return findings.filter((finding) => !excused.has(JSON.stringify(finding)) || standing.has(JSON.stringify(finding)));
+}
+
+function acceptCells(run: Run, entries: readonly CellAcceptance[], isPartial: boolean): Run {
+  if (entries.length === 0) return run;
+  const regressed = regressions(run);
+  const reasons = new Map<Cell, string>();
+  const accepted = entries.map(({ cell: glob, outcome, reason }): Accepted => {
+    const isNamed = picomatch(glob, { nocase: true });
+    const named = run.cells.filter((cell) => isNamed(cellId(cell)));
+    const matched = named.filter(
+      (cell) => (cell.fails || regressed.has(cellId(cell))) && cell.outcome === (outcome ?? cell.outcome),
+    );
+    for (const cell of matched) reasons.set(cell, reason);
+    return {
+      entry: outcome ? `${glob} ${outcome}` : glob,
+      reason,
+      status: statusOf(named, matched, isPartial),
+      findings: [],
+    };
+  });
+  const cells = run.cells.map((cell) =>
+    reasons.has(cell) ? { ...cell, fails: false, accepted: reasons.get(cell) } : cell,
+  );
+  return { ...run, cells, findings: findingsLeft({ ...run, cells }), accepted: [...(run.accepted ?? []), ...accepted] };
+}
+
+function finalVerdict(run: Run, own: Run['verdict']): Run['verdict'] {
+  const regressed = failingRegressions(run).size;
+  const problems = [
+    ...(regressed > 0 ? [`${count(regressed, 'regression')} since the baseline.`] : []),
+    ...(hasStaleEntry(run) ? ['An accepted finding no longer matches.'] : []),
+  ];
+  if (problems.length > 0) {
+    return { status: 'faulty', summary: [...problems, ...(own.status === 'ok' ? [] : [own.summary])].join(' ') };
+  }
+  const isUncompared = own.status === 'ok' && run.changes?.against === 'baseline' && run.changes.compared === 0;
+  const summary = 'No cell ran both here and in the baseline, so nothing could be compared.';
+  return isUncompared ? { status: 'could-not-tell', summary } : own;
+}
+
+/** Adds what changed, the history and the accepted findings to a run, and settles its verdict. */
+export function reviewRun(judged: Run, { previous, baseline, acceptances = [], verdictOf, ...review }: Review): Run {
+  const lab = createHash('sha256').update(review.lab).digest('hex').slice(0, 12);
+  const remembered = { ...judged, ...remember(judged, lab, previous, baseline) };
+  if (baseline) remembered.changes = changesSince(historiesIn(baseline, lab)[0], judged, lab, 'baseline');
+  const isPartial = judged.provenance.only !== undefined || judged.verdict.status === 'could-not-tell';
+  const cellEntries = acceptances.filter((entry) => 'cell' in entry);
+  const run = acceptCells(acceptFindings(remembered, acceptances, !isPartial), cellEntries, isPartial);
+  return { ...run, verdict: finalVerdict(run, verdictOf(run)) };
+}
