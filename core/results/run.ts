@@ -106,6 +106,8 @@ export const provenanceSchema = z.object({
   versions: z.record(z.string(), z.string()).describe('Of mcp-lab, Node, each SDK, the balancer and k6.'),
 });
 
+export { outcomeSchema };
+
 export const runSchema = documentSchema.extend({
   kind: z.literal('run'),
   verdict: z.object({
