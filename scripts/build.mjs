@@ -1,5 +1,5 @@
 // Bundles the project's own code into a flat dist/. Dependencies stay as npm installed them, so the SDKs are unpatched.
-import { rmSync } from 'node:fs';
+import { readdirSync, rmSync } from 'node:fs';
 import { build } from 'esbuild';
 
 const programs = {
@@ -23,3 +23,16 @@ export function bundle(entryPoints) {
 
 rmSync('dist', { recursive: true, force: true });
 await bundle(programs);
+
+// Each k6 scenario becomes one file that imports only k6, which is what an installed package and the k6 operator need.
+await build({
+  entryPoints: readdirSync('scenarios')
+    .filter((name) => name.endsWith('.ts'))
+    .map((name) => `scenarios/${name}`),
+  outdir: 'dist/scenarios',
+  bundle: true,
+  external: ['k6', 'k6/*'],
+  format: 'esm',
+  target: 'es2022',
+  logLevel: 'warning',
+});

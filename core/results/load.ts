@@ -1,9 +1,9 @@
 import { z } from 'zod';
 import { ERAS } from '../protocol.ts';
+import { SCENARIOS } from '../scenarios.ts';
 import { documentSchema, findingSchema, laneSchema, untestedSchema } from './finding.ts';
 
-export const SCENARIOS = ['headers', 'handshake', 'affinity', 'mixed', 'state'] as const;
-const scenarioSchema = z.enum(SCENARIOS);
+export const scenarioSchema = z.enum(SCENARIOS);
 const counts = z.record(z.string(), z.int());
 
 const shareSchema = z.object({
@@ -98,6 +98,8 @@ export const loadSchema = documentSchema.extend({
   url: z.string(),
   era: z.enum([...ERAS, 'mixed', 'unknown']),
   ...measuredSchema.shape,
+  passed: z.array(z.string()).describe('The rules that were judged and held.'),
+  couldNotTell: z.string().optional().describe('Why there is no verdict, or why not every scenario ran.'),
 });
 
 export type ScenarioName = z.infer<typeof scenarioSchema>;

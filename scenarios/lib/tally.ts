@@ -1,0 +1,55 @@
+import { check } from 'k6';
+import exec from 'k6/execution';
+import { Counter, Rate, Trend } from 'k6/metrics';
+import { ERAS, type Era } from '../../core/protocol.ts';
+import { exchangeOf, type Sent } from './http.ts';
+import { type Fact, METRIC, type ScenarioRecord } from './records.ts';
+import { settings } from './settings.ts';
+
+const SAMPLES_PER_KIND = 2;
+const MOST_KINDS = 40;
+
+export const metrics = {
+  failed: new Rate(METRIC.failed),
+  latency: new Trend(METRIC.latency, true),
+  journeys: new Counter(METRIC.journeys),
+  firstResult: Object.fromEntries(ERAS.map((era) => [era, new Trend(METRIC.firstResult(era), true)])) as Record<
+    Era,
+    Trend
+  >,
+};
+
+export function record(entry: ScenarioRecord): void {
+  if (settings.isRecording) console.log(JSON.stringify(entry));
+}
+
+const counters = new Map<string, () => void>();
+
+/** Gives the function that counts a fact, as a k6 check. The name has to tell it from every other fact. */
+export function counter(name: string, isGood: boolean, fact: Fact): () => void {
+  const known = counters.get(name);
+  if (known !== undefined) return known;
+  // k6 keeps "::" for the paths of groups.
+  const label = name.replace(/:{2,}/g, ':');
+  const checks = { [label]: isGood };
+  const count = (): void => void check<null>(null, checks as never);
+  record({ type: 'fact', name: label, fact });
+  counters.set(name, count);
+  return count;
+}
+
+const sampled = new Map<string, number>();
+
+/** Hands back the first few conversations of each kind, for the rules to judge. */
+export function sample(kind: string, conversation: readonly Sent[]): void {
+  const taken = sampled.get(kind) ?? 0;
+  if (!settings.isRecording || taken === SAMPLES_PER_KIND || (taken === 0 && sampled.size === MOST_KINDS)) return;
+  sampled.set(kind, taken + 1);
+  record({ type: 'sample', kind, exchanges: conversation.map(exchangeOf) });
+}
+
+/** Ends the test before any load, with k6's exit code 108. */
+export function stop(reason: string, { isInapplicable = false } = {}): never {
+  record({ type: 'stopped', reason, isInapplicable });
+  return exec.test.abort(reason) as never;
+}
