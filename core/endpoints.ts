@@ -1,0 +1,56 @@
+import type { Decoded, DecodedTrace } from './decoder.ts';
+import { clip } from './evidence.ts';
+import { asString } from './jsonrpc.ts';
+import { pass, untested, type Verdict } from './rule.ts';
+import { groupBy, view } from './views.ts';
+
+/** The HTTP exchanges of each URL. A capture may hold several servers, whose differences are no fault. */
+export const endpoints = view((trace): DecodedTrace[] => [
+  ...groupBy(trace, ({ exchange }) => (exchange.transport === 'http' ? exchange.request.url : undefined)).values(),
+]);
+
+/** Judges each URL alone. The first that fails decides; `judgeOne` gives undefined where it has nothing to go on. */
+export function perEndpoint(
+  whenNone: string,
+  judgeOne: (endpoint: DecodedTrace) => Verdict | undefined,
+): (trace: DecodedTrace) => Verdict {
+  return (trace) => {
+    const verdicts = endpoints(trace).flatMap((endpoint) => judgeOne(endpoint) ?? []);
+    const withStatus = (wanted: Verdict['status']): Verdict | undefined =>
+      verdicts.find(({ status }) => status === wanted);
+    return withStatus('fail') ?? withStatus('untested') ?? (verdicts.length > 0 ? pass : untested(whenNone));
+  };
+}
+
+export function isMeant({ exchange }: Decoded): boolean {
+  return exchange.deliberate === undefined;
+}
+
+const MOST_REFUSAL_CHARACTERS = 600;
+
+/** The words with which a request was refused, whether as a JSON-RPC error or as a plain body. */
+export function refusalText({ error, exchange, status = 0 }: Decoded): string {
+  const text = asString(error?.message) ?? (status >= 400 ? exchange.reply?.body : undefined) ?? '';
+  return text.slice(0, MOST_REFUSAL_CHARACTERS).replace(/\s+/g, ' ').trim();
+}
+
+/** Such as `400, -32000 "Server not initialized"`. */
+export function describeRefusal(decoded: Decoded): string {
+  const text = refusalText(decoded);
+  const codes = [decoded.status, decoded.error?.code].filter((code) => code !== undefined).join(', ');
+  return text === '' ? codes : `${codes} "${clip(text, 160)}"`;
+}
+
+/** Whether both replies name their instance, and the names differ. */
+export function areApart(one: Decoded | undefined, other: Decoded | undefined): boolean {
+  const [first, second] = [one?.exchange.instance, other?.exchange.instance];
+  return first !== undefined && second !== undefined && first !== second;
+}
+
+export function instancesOf(exchanges: readonly Decoded[]): Set<string> {
+  return new Set(exchanges.flatMap(({ exchange }) => exchange.instance ?? []));
+}
+
+export function seconds(ms: number): string {
+  return `${(ms / 1000).toFixed(1)} s`;
+}

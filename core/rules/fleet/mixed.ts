@@ -1,0 +1,136 @@
+import { type Behaviour, samples, withStance } from '../../census/behaviour.ts';
+import { couldBeRedeployed, type EraSplit, eraSplits } from '../../census/eras.ts';
+import { describeKinds, describeShare, type Kind, openingKinds, toolKinds } from '../../census/kinds.ts';
+import { comparableLists } from '../../census/tools.ts';
+import type { Decoded, DecodedTrace } from '../../decoder.ts';
+import { describeRefusal, perEndpoint } from '../../endpoints.ts';
+import { type Lane, NEWEST_MODERN, REVISIONS, specLink } from '../../protocol.ts';
+import { type Failure, fail, pass, type Rule, untested, type Verdict } from '../../rule.ts';
+import { groupBy } from '../../views.ts';
+
+const TOO_FEW = 'No opening request was answered twice, so instances could not be compared.';
+const VERSIONING = specLink(NEWEST_MODERN, 'basic/versioning');
+
+function comparable(endpoint: DecodedTrace): { lane: Lane; sample: Behaviour[] }[] {
+  return (['modern', 'legacy'] as const).flatMap((lane) =>
+    samples(endpoint)[lane].flatMap((sample) => (sample.length > 1 ? { lane, sample } : [])),
+  );
+}
+
+/** A difference between replies. One that a redeployment would also explain is only advice. */
+function difference(usual: readonly Decoded[], odd: readonly Decoded[], actual: string): Failure {
+  const exchanges = [...odd.slice(0, 1), ...usual.slice(0, 1), ...odd.slice(1)];
+  if (!couldBeRedeployed(usual, odd)) return { actual, exchanges };
+  const doubt = 'The replies changed once and did not change back, so one server that was updated would look the same.';
+  return { actual: `${actual} ${doubt}`, exchanges, level: 'advice' };
+}
+
+/** Fails on the first sample whose members do not all have the same trait. Members without one are left out. */
+function judgeTrait(endpoint: DecodedTrace, traitOf: (one: Behaviour) => string | undefined): Verdict | undefined {
+  let verdict: Verdict | undefined;
+  for (const { lane, sample } of comparable(endpoint)) {
+    const [usual = [], ...odd] = [...groupBy(sample, traitOf).values()]
+      .map((group) => group.map(({ decoded }) => decoded))
+      .sort((one, other) => other.length - one.length);
+    if (odd.length > 0) return fail(difference(usual, odd.flat(), describeKinds(openingKinds(sample, lane))));
+    if (usual.length > 1) verdict = pass;
+  }
+  return verdict;
+}
+
+/** Where instances differ, no reply says what "the server" does, so nothing at that URL is held against it. */
+function explainingAll(verdict: Verdict | undefined, endpoint: DecodedTrace): Verdict | undefined {
+  return verdict?.status === 'fail' ? { ...verdict, explains: endpoint } : verdict;
+}
+
+function describeSplit({ lane, sample, served, refused }: EraSplit): string {
+  if (sample) return describeKinds(openingKinds(sample, lane));
+  const share = describeShare(refused.length, refused.length + served.length);
+  const era = lane === 'modern' ? 'legacy' : 'modern';
+  return `${share} sound ${lane} requests reached a ${era}-only instance: ${describeRefusal(refused[0] as Decoded)}.`;
+}
+
+export const mixedEras: Rule = {
+  id: 'fleet/mixed-eras',
+  level: 'hazard',
+  blame: 'fleet',
+  revisions: REVISIONS,
+  spec: `${VERSIONING}#backward-compatibility-with-initialization-based-versions`,
+  summary: 'Instances of different eras share one pool, so a client works or fails by which one it reaches.',
+  expected: 'Every instance that a lane is routed to serves that lane. Clients detect the era once for each origin.',
+  fix: 'Route by era: requests whose MCP-Protocol-Version is 2026-07-28 or later to instances that serve the modern lane, and the rest to instances that serve the legacy lane.',
+  judge: perEndpoint(TOO_FEW, (endpoint) => {
+    const splits = eraSplits(endpoint);
+    const [clearest] = [...splits.filter(({ served, refused }) => !couldBeRedeployed(served, refused)), ...splits];
+    if (!clearest) return comparable(endpoint).length > 0 ? pass : undefined;
+    const failure = difference(clearest.served, clearest.refused, splits.map(describeSplit).join(' '));
+    return explainingAll(fail(failure), endpoint);
+  }),
+};
+
+export const mixedVersions: Rule = {
+  id: 'fleet/mixed-versions',
+  level: 'hazard',
+  blame: 'fleet',
+  revisions: REVISIONS,
+  spec: `${VERSIONING}#protocol-version-negotiation`,
+  summary: 'Instances support different protocol versions, so what one agrees to, another may refuse.',
+  expected: 'Equal opening requests end on the same version, whichever instance answers.',
+  fix: 'Finish the rollout, or limit the newer build to the versions of the older one until it is finished.',
+  judge: perEndpoint(TOO_FEW, (endpoint) => {
+    const versionsOf = ({ stance, versions }: Behaviour): string | undefined =>
+      stance === 'serves' || stance === 'other-version' ? versions.join() : undefined;
+    return explainingAll(judgeTrait(endpoint, versionsOf), endpoint);
+  }),
+};
+
+function judgeTools(endpoint: DecodedTrace): Verdict | undefined {
+  const compared = comparableLists(endpoint).map(toolKinds);
+  const kinds = compared.find(({ length }) => length > 1);
+  if (!kinds) return compared.length > 0 ? pass : undefined;
+  const [usual, ...odd] = kinds.map(({ members }: Kind) => members);
+  return fail({ ...difference(usual ?? [], odd.flat(), describeKinds(kinds)), field: 'tools' });
+}
+
+export const mixedFeatures: Rule = {
+  id: 'fleet/mixed-features',
+  level: 'hazard',
+  blame: 'fleet',
+  revisions: REVISIONS,
+  spec: specLink(NEWEST_MODERN, 'server/tools#listing-tools'),
+  summary: 'Instances offer different tools or capabilities, so a client may call what the next instance lacks.',
+  expected: 'Every instance lists the same capabilities, and the same tools with the same parameters.',
+  fix: 'Run one build and one configuration in the pool. To add a tool, deploy it everywhere before any instance lists it.',
+  judge: perEndpoint(TOO_FEW, (endpoint) => {
+    const tools = judgeTools(endpoint);
+    if (tools?.status === 'fail') return { ...tools, explains: [] };
+    const capabilities = judgeTrait(endpoint, (one) => (one.stance === 'serves' ? one.capabilities.join() : undefined));
+    if (capabilities?.status !== 'fail') return tools ?? capabilities;
+    // A method that one instance advertises may be unknown to the next.
+    return { ...capabilities, field: 'capabilities', explains: endpoint.filter(({ error }) => error !== undefined) };
+  }),
+};
+
+export const failingInstance: Rule = {
+  id: 'fleet/failing-instance',
+  level: 'hazard',
+  blame: 'fleet',
+  revisions: REVISIONS,
+  spec: specLink(NEWEST_MODERN, 'basic/transports/streamable-http#sending-messages'),
+  summary: 'A share of equal requests fails with 500 or 502 while the rest are served.',
+  expected: 'A request that one instance serves is served by all.',
+  fix: 'Find the failing instance in the logs, and give the balancer a health check that takes it out of the pool.',
+  judge: perEndpoint(TOO_FEW, (endpoint) => {
+    const served = comparable(endpoint).filter(({ sample }) => withStance(sample, 'serves').length > 0);
+    const split = served.find(({ sample }) => withStance(sample, 'fails').length > 0);
+    if (!split) return served.length > 0 ? pass : undefined;
+    const [working, failing] = [withStance(split.sample, 'serves'), withStance(split.sample, 'fails')];
+    if (couldBeRedeployed(working, failing)) return untested('The failures came in one spell, as in an outage.');
+    const doubt = 'The wire cannot tell a broken instance from one server that fails when requests overlap.';
+    const actual = `${describeKinds(openingKinds(split.sample, split.lane))} ${doubt}`;
+    return fail({
+      ...difference(working, failing, actual),
+      explains: endpoint.filter(({ status = 0 }) => status >= 500),
+    });
+  }),
+};
