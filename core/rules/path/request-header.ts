@@ -41,7 +41,8 @@ function observed(decoded: Decoded): Alteration[] {
   );
   return [...names].flatMap(([name, lines]) => {
     const [sent, reached] = [headerValue(request.headers, name), headerValue(arrived, name)];
-    return sent === reached
+    // HTTP leaves it open what becomes of an empty value, or of one outside printable ASCII.
+    return sent === reached || /^$|[^ -~]/.test(sent ?? ' ')
       ? []
       : { decoded, header: spelled(lines[0]?.[0] ?? name), what: describeChange(sent, reached) };
   });
@@ -140,7 +141,7 @@ export const requestHeader: Rule = {
   expected: 'MCP-Protocol-Version, Mcp-Method, Mcp-Name, Mcp-Param-* and Mcp-Session-Id arrive once each, unchanged.',
   fix: 'Have every proxy, gateway and CDN on the way forward all Mcp-* headers untouched. Look for a header allow-list, or a rule that sets or adds one.',
   judge: perEndpoint('No reply showed what became of a request header.', (endpoint) => {
-    const reported = endpoint.filter((decoded) => isReported(decoded) && isMeant(decoded));
+    const reported = endpoint.filter(isReported);
     const seen = reported.flatMap(observed);
     if (seen.length > 0) return failure(endpoint, seen, '');
     const guessed = inferred(endpoint);
