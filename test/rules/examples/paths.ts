@@ -20,7 +20,11 @@ import { exchange, inOrder, modern, type RuleExample } from '../../support/trace
 
 /** An example whose edit gives one exchange the reply of another. */
 function replacing(rule: string, passes: () => Exchange[], position: number, other: Exchange): RuleExample {
-  return { rule, passes: () => inOrder(...passes()), edit: (trace) => void (trace[position].reply = other.reply) };
+  return {
+    rule,
+    passes: () => inOrder(...passes()),
+    edit: (trace) => void Object.assign(trace[position], { reply: other.reply }),
+  };
 }
 
 function changing(rule: string, passes: () => Exchange[], positions: number[], change: object): RuleExample {
@@ -88,7 +92,7 @@ export const examples: RuleExample[] = [
   {
     rule: 'stdio/stdout-noise',
     passes: () => [onStdio('only', handshake())],
-    edit: ([{ reply }]) => void (reply.body = `Server started\n${reply.body}`),
+    edit: ([{ reply }]) => void Object.assign(reply, { body: `Server started\n${reply.body}` }),
   },
   changing('stdio/exit-on-discover', stdioLegacy, [1], {
     reply: undefined,
