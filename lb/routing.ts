@@ -2,11 +2,12 @@
 import { z } from 'zod';
 import type { HeaderLine } from '../core/exchange.ts';
 import { laneSchema } from '../core/results/finding.ts';
+import { affects, headerFaults } from './faults.ts';
+import { SAFE_NAME } from './site.ts';
 
-/** Names go unquoted into balancer configuration, host names and headers. */
 export const nameSchema = z
   .string()
-  .regex(/^[A-Za-z0-9][\w.-]*$/, 'A name has letters, digits, "_", "." and "-", and starts with a letter or digit.');
+  .regex(SAFE_NAME, 'A name has letters, digits, "_", "." and "-", and starts with a letter or digit.');
 
 const headerName = z.string().regex(/^[A-Za-z0-9][\w-]*$/, 'A header name has letters, digits, "_" and "-".');
 const headerText = z.string().regex(/^[!-~]([ -~]*[!-~])?$/, 'A header value is printable ASCII, unpadded.');
@@ -40,10 +41,11 @@ const routeSchema = z
     error: '"equals" needs a "header" beside it.',
   });
 
+const FRAMING_HEADERS = ['Connection', 'Content-Length', 'Transfer-Encoding', 'Host'];
 const faultyHeader = z
   .string()
   .regex(/^[A-Za-z0-9][\w-]*\*?$/, 'A header name has letters, digits, "_" and "-", and may end in "*".')
-  .refine((name) => !/^(connection|content-length|transfer-encoding|host)$/i.test(name), 'HTTP needs that header.')
+  .refine((header) => !FRAMING_HEADERS.some((name) => affects({ header }, name)), 'HTTP itself needs that header.')
   .describe('A header, or a prefix such as Mcp-Param-*.');
 const direction = z.enum(['request', 'reply']).default('request');
 
@@ -77,9 +79,18 @@ export interface Routing {
   faults: Fault[];
 }
 
-function checkRouting({ servers, policy, pools, routes }: Written, context: z.RefinementCtx): void {
+/** Balancers differ in how two faults on one header combine. */
+function overlaps(fault: Fault, earlier: readonly Fault[]): boolean {
+  if (!('header' in fault)) return earlier.some((other) => other.fault === fault.fault);
+  return headerFaults(earlier, fault.in).some((other) => affects(other, fault.header) || affects(fault, other.header));
+}
+
+function checkRouting({ servers, policy, pools, routes, faults }: Written, context: z.RefinementCtx): void {
   const complain = (message: string, ...path: (string | number)[]): void =>
     context.addIssue({ code: 'custom', message, path });
+  faults.forEach((fault, at) => {
+    if (overlaps(fault, faults.slice(0, at))) complain('An earlier fault already covers this.', 'faults', at);
+  });
   if (pools === undefined) {
     if (routes !== undefined) complain('"routes" needs "pools" to send to.', 'routes');
     else if (servers === undefined) complain('Give "servers" for one pool, or "pools" and "routes" for several.');

@@ -1,0 +1,88 @@
+// HAProxy and nginx as local processes, with all their files in a private folder.
+import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { type Child, startChild } from '../system/child.ts';
+import { freePort, LOOPBACK, untilListening } from '../system/ports.ts';
+import { requireProgram } from '../system/programs.ts';
+import type { RealBalancer } from './compile.ts';
+import type { Setting } from './site.ts';
+
+const MOST_STARTS = 3;
+
+export interface BalancerProcess {
+  ports: number[];
+  folder: string;
+
+  child: Child;
+  close(): Promise<void>;
+}
+
+async function outputOf(kind: RealBalancer, args: string[]): Promise<string> {
+  const child = startChild(requireProgram(kind), { args });
+  await child.exited;
+  return child.lastOutput();
+}
+
+export async function versionOf(kind: RealBalancer): Promise<string> {
+  return /\d+\.\d+(\.\d+)?/.exec(await outputOf(kind, ['-v']))?.[0] ?? 'unknown';
+}
+
+function privateFolder(): { folder: string; remove(): void } {
+  const folder = mkdtempSync(join(tmpdir(), 'mcp-lab-'));
+  function remove(): void {
+    process.off('exit', remove);
+    rmSync(folder, { recursive: true, force: true });
+  }
+  process.on('exit', remove);
+  return { folder, remove };
+}
+
+function argumentsFor(kind: RealBalancer, folder: string, text: string): string[] {
+  const file = join(folder, `${kind}.conf`);
+  writeFileSync(file, text);
+  // Started as root, nginx looks up the group "nobody", which Debian lacks.
+  const user = process.platform === 'linux' && process.getuid?.() === 0 ? ' user root;' : '';
+  // One process keeps the user that it was started as, and so can write to the folder.
+  return kind === 'haproxy'
+    ? ['-db', '-f', file]
+    : ['-p', folder, '-c', file, '-g', `daemon off; master_process off;${user}`];
+}
+
+/** Open source nginx gained `sticky` only lately, and a build can leave it out, so nginx itself is asked. */
+export async function nginxLearnsSessions(): Promise<boolean> {
+  const { folder, remove } = privateFolder();
+  try {
+    const text = 'error_log stderr; events {} http { upstream trial { sticky learn; } }';
+    const said = await outputOf('nginx', ['-t', ...argumentsFor('nginx', folder, text)]);
+    return !said.includes('unknown directive');
+  } finally {
+    remove();
+  }
+}
+
+/** Starts the balancer on so many free ports, and again on others if one was taken before it could listen. */
+export async function startProcess(
+  kind: RealBalancer,
+  portCount: number,
+  configure: (ports: number[], setting: Setting) => string,
+  signal?: AbortSignal,
+): Promise<BalancerProcess> {
+  const program = requireProgram(kind);
+  for (let start = 1; ; start++) {
+    const free = new Set<number>();
+    while (free.size < portCount) free.add(await freePort());
+    const ports = [...free];
+    const { folder, remove } = privateFolder();
+    const text = configure(ports, { host: LOOPBACK, folder, namesInstances: true });
+    const child = startChild(program, { args: argumentsFor(kind, folder, text) });
+    const close = (): Promise<void> => child.stop('SIGKILL').then(remove);
+    try {
+      for (const port of ports) await untilListening(kind, child, port, { signal });
+      return { ports, folder, child, close };
+    } catch (error) {
+      await close();
+      if (start === MOST_STARTS || !/already in use/i.test(child.lastOutput())) throw error;
+    }
+  }
+}
