@@ -68,9 +68,16 @@ function upstream({ name, routing, instances }: Site, poolName: string, setting:
   ]);
 }
 
+const BUFFERING = [
+  'proxy_buffering on;',
+  'proxy_ignore_headers X-Accel-Buffering;',
+  '# Over HTTP/1.1, nginx passes each whole chunk on even while it buffers.',
+  'proxy_http_version 1.0;',
+];
+
 /** nginx leaves out a header whose value is empty, which keeps an absent header absent. */
 function faultLines(fault: Fault, rewritten: string): string[] {
-  if (fault.fault === 'buffer-streams') return ['proxy_buffering on;', 'proxy_ignore_headers X-Accel-Buffering;'];
+  if (fault.fault === 'buffer-streams') return BUFFERING;
   if (fault.fault === 'cut-idle-streams') return [`proxy_read_timeout ${Math.round(fault.seconds * 1000)}ms;`];
   if (fault.fault === 'replace-errors')
     return ['proxy_intercept_errors on;', `error_page ${REPLACED_STATUSES.join(' ')} @error;`];

@@ -1,8 +1,9 @@
 import type { IncomingMessage } from 'node:http';
 import type { Exchange, HeaderLine, Trace } from '../core/exchange.ts';
 import { headerValue, mediaType, withHeader } from '../core/headers.ts';
+import { labReport } from '../core/lab-report.ts';
 import type { Target } from '../core/target.ts';
-import { epochOf, failureOf, labReport, recordReply } from '../system/recording.ts';
+import { epochOf, failureOf, recordReply } from '../system/recording.ts';
 import { answer, type Call, relay, serveCalls } from './forward.ts';
 import { addedHeaders, addressedTo, isLocalHost, localEndpoint, withLocalRedirect } from './gateway.ts';
 import { openUpstream } from './upstream.ts';

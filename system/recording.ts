@@ -3,16 +3,8 @@ import type { Transform } from 'node:stream';
 import { StringDecoder } from 'node:string_decoder';
 import { constants, createBrotliDecompress, createUnzip } from 'node:zlib';
 import { messageOf } from '../core/errors.ts';
-import {
-  type Ending,
-  type Exchange,
-  type HeaderLine,
-  LAB_HEADER,
-  type TransportFailure,
-  type WireReply,
-} from '../core/exchange.ts';
+import type { Ending, HeaderLine, TransportFailure, WireReply } from '../core/exchange.ts';
 import { headerLines, headerValues, mediaType } from '../core/headers.ts';
-import { parseJson, stringsIn } from '../core/jsonrpc.ts';
 
 export const MOST_RECORDED_BYTES = 16 * 1024 * 1024;
 const MOST_CHUNK_TIMINGS = 1000;
@@ -112,23 +104,4 @@ export function failureOf(error: unknown): TransportFailure {
   const code = String((cause as NodeJS.ErrnoException | undefined)?.code);
   const kind = FAILURE_KINDS.find(([pattern]) => pattern.test(code))?.[1] ?? 'other';
   return { kind, message: messageOf(cause).trim() };
-}
-
-function arrivedIn(value: string): HeaderLine[] | undefined {
-  try {
-    const lines = parseJson(decodeURIComponent(value));
-    return Array.isArray(lines)
-      ? lines.map(stringsIn).filter((line): line is HeaderLine => line.length === 2)
-      : undefined;
-  } catch {
-    return undefined;
-  }
-}
-
-/** What the lab's servers and balancers said in a reply's headers. */
-export function labReport(headers: readonly HeaderLine[]): Pick<Exchange, 'instance' | 'arrived'> {
-  const instance = headerValues(headers, LAB_HEADER.instance).at(-1);
-  const said = headerValues(headers, LAB_HEADER.arrived)[0];
-  const arrived = said === undefined ? undefined : arrivedIn(said);
-  return { ...(instance !== undefined && { instance }), ...(arrived && { arrived }) };
 }

@@ -1,8 +1,9 @@
 import { type Agent, request as plainRequest } from 'node:http';
 import { request as secureRequest } from 'node:https';
 import type { Ending, Exchange, TransportFailure } from '../../core/exchange.ts';
+import { labReport } from '../../core/lab-report.ts';
 import { groupBy } from '../../core/views.ts';
-import { epochOf, failureOf, labReport, type Recording, recordReply } from '../../system/recording.ts';
+import { epochOf, failureOf, type Recording, recordReply } from '../../system/recording.ts';
 
 /** A long stream is examined at this interval, not at each chunk, which would take quadratic time. */
 const SLOW_CHECK_MS = 50;
