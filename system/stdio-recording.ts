@@ -54,6 +54,10 @@ export class StdioRecorder {
     this.#end(exchange, id);
   }
 
+  awaits(exchange: Exchange): boolean {
+    return [...this.#waiting.values()].includes(exchange);
+  }
+
   /** Stops waiting for one request's response. */
   giveUp(exchange: Exchange, failure?: TransportFailure): void {
     const [id] = [...this.#waiting].find(([, waiting]) => waiting === exchange) ?? [];

@@ -6,8 +6,6 @@ import { fail, pass, type Rule, untested } from '../../rule.ts';
 
 function noiseIn({ exchange }: Decoded): string | undefined {
   const lines = (exchange.reply?.body ?? '').split('\n');
-  // A reply that was cut off at the size limit ends in half a line.
-  if (exchange.reply?.ending === 'too-large') lines.pop();
   return lines.find((line) => line.trim() !== '' && !messagesIn(line).some((one) => 'jsonrpc' in one || 'id' in one));
 }
 

@@ -1,0 +1,42 @@
+import type { Census, InstanceKind, LaneCensus } from '../../core/results/census.ts';
+import { type Block, heading, paragraph, percent, right, strong, type Text, table, toned } from '../blocks.ts';
+
+function row(
+  { request, samples }: LaneCensus,
+  { behaviour, instances, count, share, interval, breaks }: InstanceKind,
+): Text[] {
+  const harm = breaks.map((era) => (era === 'dual' ? 'dual-era' : era)).join(', ');
+  return [
+    request,
+    instances.length > 0 ? `${behaviour} (${instances.slice(0, 5).join(', ')})` : behaviour,
+    `${count}/${samples}`,
+    `${percent(share)} (${interval.map(percent).join('–')})`,
+    harm === '' ? toned('muted', 'none') : toned('bad', harm),
+  ];
+}
+
+/** One line for a fleet whose instances are all alike, and a table for any other. */
+export function censusBlocks(census: Census | undefined): Block[] {
+  const openings = census?.lanes.filter(({ request }) => request !== 'tools/list') ?? [];
+  if (census === undefined || openings.length === 0) return [];
+  const { lanes, affinity } = census;
+  const sizes = openings.map(({ lane, samples }) => `${samples} ${lane}`).join(' and ');
+  const blind = percent(Math.max(...openings.map(({ couldMiss }) => couldMiss)));
+  const limit = `An instance with under ${blind} of the traffic could have been missed.`;
+  const lost = affinity?.lost
+    ? ` ${affinity.lost} of ${affinity.requests} requests in live sessions were refused.`
+    : '';
+  if (lanes.every(({ kinds }) => kinds.length === 1)) {
+    return [
+      paragraph([strong('Census: '), `one kind of instance in ${sizes} samples.${lost} `, toned('muted', limit)]),
+    ];
+  }
+  return [
+    heading('Census'),
+    table(
+      ['Request', 'Kind of instance', right('Replies'), right('Share (95%)'), 'Clients it breaks'],
+      lanes.flatMap((lane) => lane.kinds.map((kind) => row(lane, kind))),
+    ),
+    paragraph(toned('muted', limit + lost)),
+  ];
+}
