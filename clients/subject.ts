@@ -38,3 +38,10 @@ export interface Walker {
   walk(url: string, plan: Plan, options?: WalkOptions): Promise<Journey>;
   close(): Promise<void>;
 }
+
+/** Completes a journey from the steps that it took. */
+export function journeyOf(walked: Omit<Journey, 'succeeded' | 'error'>): Journey {
+  const { connect, list, call } = walked.steps;
+  const failure = [connect, list, call].find((step) => step?.ok === false);
+  return failure?.ok === false ? { succeeded: false, error: failure.error, ...walked } : { succeeded: true, ...walked };
+}

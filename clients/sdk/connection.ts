@@ -7,17 +7,14 @@ export interface ToolResult {
   content?: unknown;
 }
 
-/**
- * One SDK client and one endpoint. Each method rejects with the SDK's own error. The client accepts every
- * elicitation, and only on the lab's own servers: elsewhere it does not declare the capability.
- */
+/** One SDK client and one endpoint. Each method rejects with the SDK's own error. */
 export interface Connection {
   connect(): Promise<void>;
   /** Known once connected. */
   version(): string | undefined;
   /** Whether the server declared that capability. */
   offers(listing: Listing): boolean;
-  /** The names on the first page, fetched afresh. */
+  /** The names, fetched afresh. A 1.x client reads only the first page. */
   list(listing: Listing): Promise<string[]>;
   callTool(call: ToolCall, onProgress?: () => void): Promise<ToolResult>;
   getPrompt(name: string): Promise<unknown>;
@@ -35,7 +32,16 @@ export interface ConnectionOptions {
   elicitation?: boolean;
   /** The SDK's own limit for each request. Its default is 60 s. */
   timeoutMs?: number;
+  /** Hears of failures that belong to no call, such as a stream that could not be opened. */
+  onError?: (error: Error) => void;
 }
 
 /** Sends nothing until `connect`. */
 export type CreateConnection = (url: string, options?: ConnectionOptions) => Connection;
+
+export const CLIENT_INFO = { name: 'mcp-lab', version: '1.0.0' };
+export const ACCEPTANCE = { action: 'accept' as const, content: { confirmed: true } };
+
+export function namesOf(items: { name: string }[]): string[] {
+  return items.map(({ name }) => name);
+}

@@ -1,0 +1,53 @@
+// Clients that are programs of their own. docs/command-clients.md is their contract.
+import { CouldNotTell } from '../core/errors.ts';
+import { describeExit, startChild } from '../system/child.ts';
+import { linesWalker } from './command-lines.ts';
+import { OutOfPatience, patiently } from './patience.ts';
+import type { Journey, Walker, WalkOptions } from './subject.ts';
+
+export interface ClientCommand {
+  /** Run through the shell. */
+  command: string;
+  cwd?: string | undefined;
+  env?: Record<string, string> | undefined;
+  /** `exit-code`: a process for each journey. `lines`: one process that walks many, and reports each step. */
+  protocol?: 'exit-code' | 'lines' | undefined;
+}
+
+/** Its start-up is part of the journey, and the lab cannot see its steps. */
+const JOURNEY_TIMEOUT_MS = 60_000;
+/** The shell's codes for a command that is not executable, or not found. */
+const NOT_RUN_CODES: readonly (number | null)[] = [126, 127];
+
+async function runOnce({ command, cwd, env }: ClientCommand, url: string, options: WalkOptions): Promise<Journey> {
+  options.signal?.throwIfAborted();
+  const child = startChild(command, { shell: true, cwd, env: { ...env, MCP_URL: url } });
+  child.process.stdin.end();
+  const failed = (what: string): Journey => {
+    const lastLine = (child.lastErrors().trim() || child.lastOutput().trim()).split(/\r?\n/).at(-1);
+    return {
+      succeeded: false,
+      error: `The client ${what}${lastLine ? `: ${lastLine}` : '.'}`,
+      steps: {},
+      features: {},
+    };
+  };
+  const timeoutMs = options.timeoutMs ?? JOURNEY_TIMEOUT_MS;
+  try {
+    const exit = await patiently(child.exited, timeoutMs, options.signal);
+    if (exit.error || NOT_RUN_CODES.includes(exit.code)) {
+      throw new CouldNotTell(`The client \`${command}\` ${describeExit(exit)}. ${child.lastOutput()}`.trim());
+    }
+    return exit.code === 0 ? { succeeded: true, steps: {}, features: {} } : failed(describeExit(exit));
+  } catch (error) {
+    if (error instanceof OutOfPatience) return failed(`did not exit within ${timeoutMs / 1000} s`);
+    throw error;
+  } finally {
+    await child.stop();
+  }
+}
+
+export function commandWalker(client: ClientCommand): Walker {
+  if (client.protocol === 'lines') return linesWalker(client);
+  return { walk: (url, _plan, options = {}) => runOnce(client, url, options), close: async () => {} };
+}
