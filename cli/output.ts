@@ -48,6 +48,7 @@ export async function emit<Document extends ResultDocument>(
     ? [{ suite: 'mcp-lab', name: title, status: 'error', message: couldNotTell }]
     : [];
   await save(options.har, har);
+  await save(options.html, async () => (await import('../report/html.ts')).toHtml({ view }));
   await save(options.markdown, () => toMarkdown(view));
   await save(options.junit, () => toJunit(title, [...untold, ...cases, ...ruleCases(document)]));
 

@@ -1,6 +1,8 @@
 // A command describes its answer once, as blocks. The terminal, Markdown and the page each render them, and each
 // escapes the text, so a block may hold anything that came from the wire.
-import type { Accepted, Finding, Untested } from '../core/results/finding.ts';
+import type { Accepted, Evidence, Finding, Untested } from '../core/results/finding.ts';
+import type { PlanResult } from '../core/results/rehearsal.ts';
+import { groupBy } from '../core/views.ts';
 
 export type Tone = 'good' | 'warn' | 'bad' | 'calm' | 'muted';
 
@@ -15,6 +17,32 @@ export interface Span {
 export type Text = string | Span | readonly (string | Span)[];
 export type Column = string | { title: string; align: 'right' };
 
+/** A table of outcomes. On the page, a cell opens its blocks. */
+export interface Grid {
+  type: 'grid';
+  /** Unique on the page, since links to its cells are made from it. */
+  id: string;
+  corner: string;
+  columns: readonly string[];
+  rows: readonly { title: string; about?: string; cells: readonly ({ label: Span; blocks: Block[] } | null)[] }[];
+}
+
+export interface Bar {
+  label: string;
+  value: number;
+  /** Drawn as a whisker: an interval, or a range of percentiles. */
+  range?: readonly [number, number];
+  /** The value and its sample size, in words. */
+  text: string;
+  tone: Tone;
+}
+
+/** Only the page draws these, so the blocks around one have to say whatever matters in it. */
+export type Figure =
+  | { type: 'charts'; charts: readonly { title: string; note: string; most: number; bars: readonly Bar[] }[] }
+  | { type: 'timeline'; plan: Pick<PlanResult, 'tickMs' | 'timeline' | 'steps'> }
+  | { type: 'exchanges'; exchanges: readonly Evidence[] };
+
 export type Block =
   | { type: 'verdict'; tone: Tone; text: string }
   | { type: 'heading'; text: string }
@@ -25,7 +53,9 @@ export type Block =
   | { type: 'code'; text: string }
   | { type: 'findings'; findings: readonly Finding[] }
   /** Folded away in Markdown and on the page. The terminal shows it only with --verbose. */
-  | { type: 'details'; summary: string; blocks: readonly Block[] };
+  | { type: 'details'; summary: string; blocks: readonly Block[] }
+  | Grid
+  | Figure;
 
 export interface View {
   title: string;
@@ -46,6 +76,13 @@ export const right = (title: string): Column => ({ title, align: 'right' });
 
 export function table(columns: readonly Column[], rows: readonly (readonly Text[])[]): Block {
   return { type: 'table', columns, rows };
+}
+
+export function gridAsTable({ corner, columns, rows }: Grid): Block {
+  return table(
+    [corner, ...columns],
+    rows.map(({ title, cells }) => [title, ...cells.map((cell) => cell?.label ?? '')]),
+  );
 }
 
 export function spansOf(text: Text): Span[] {
@@ -74,14 +111,13 @@ const MOST_REASONS = 3;
 /** One line for what went untested, with the whole list folded beneath it. */
 export function untestedBlocks(untested: readonly Untested[]): Block[] {
   if (untested.length === 0) return [];
-  const byReason = new Map<string, string[]>();
-  for (const { rule, reason } of untested) byReason.set(reason, [...(byReason.get(reason) ?? []), rule]);
+  const byReason = groupBy(untested, ({ reason }) => reason);
   const groups = [...byReason].toSorted(([, one], [, other]) => other.length - one.length);
   const named = groups.slice(0, MOST_REASONS);
   const others = groups.slice(MOST_REASONS).flatMap(([, rules]) => rules).length;
   const reasons = named.map(([reason, rules]) => `${reason.replace(/\.$/, '')} (${rules.length})`);
   const line = [...reasons, ...(others > 0 ? [`${others} for other reasons`] : [])].join('; ');
-  const rows = groups.map(([reason, rules]) => [rules.flatMap((rule) => [code(rule), ' ']), reason]);
+  const rows = groups.map(([reason, rules]) => [rules.flatMap(({ rule }) => [code(rule), ' ']), reason]);
   return [
     paragraph([strong(`Untested: ${count(untested.length, 'rule')}. `), toned('muted', `${line}.`)]),
     details('Each untested rule', [table(['Rules', 'Why'], rows)]),

@@ -2,6 +2,7 @@ import type { Finding } from '../core/results/finding.ts';
 import {
   type Block,
   code,
+  gridAsTable,
   isRight,
   type Span,
   safeLink,
@@ -97,6 +98,12 @@ function blockText(block: Block): string {
       return fenced(block.text);
     case 'findings':
       return block.findings.map(findingText).join('\n\n');
+    case 'grid':
+      return blockText(gridAsTable(block));
+    case 'charts':
+    case 'timeline':
+    case 'exchanges':
+      return '';
     case 'details':
       return `<details><summary>${escapeXml(oneLine(block.summary))}</summary>\n\n${blocksText(block.blocks)}\n\n</details>`;
   }

@@ -1,5 +1,5 @@
 import type { Finding } from '../core/results/finding.ts';
-import { type Block, LEVEL_TONE, strong, type Tone, toned, type View } from './blocks.ts';
+import { type Block, gridAsTable, LEVEL_TONE, strong, type Tone, toned, type View } from './blocks.ts';
 import { findingCommand } from './curl.ts';
 import { paint, type Terminal, tableLines, wrap } from './layout.ts';
 import { TONE_SYMBOL } from './outcomes.ts';
@@ -51,6 +51,12 @@ function blockLines(block: Block, terminal: Terminal): string[] {
       return indented(printable(block.text).trimEnd().split('\n'));
     case 'findings':
       return block.findings.flatMap((finding, at) => [...(at > 0 ? [''] : []), ...findingLines(finding, terminal)]);
+    case 'grid':
+      return blockLines(gridAsTable(block), terminal);
+    case 'charts':
+    case 'timeline':
+    case 'exchanges':
+      return [];
     case 'details':
       return terminal.verbose ? linesOf([{ type: 'heading', text: block.summary }, ...block.blocks], terminal) : [];
   }

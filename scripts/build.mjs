@@ -36,3 +36,14 @@ await build({
   target: 'es2022',
   logLevel: 'warning',
 });
+
+// The report's script and styles, which every page carries inline.
+await build({
+  entryPoints: { page: 'report/page/main.tsx', 'page-styles': 'report/page/styles/index.css' },
+  outdir: 'dist',
+  bundle: true,
+  minify: true,
+  loader: { '.woff2': 'dataurl' },
+  target: ['chrome111', 'firefox121', 'safari16.4'],
+  logLevel: 'warning',
+});

@@ -7,7 +7,7 @@ const MAY_IMPORT = {
   servers: [],
   system: ['core'],
   scenarios: ['core'],
-  report: ['core'],
+  report: ['core', 'system'],
   clients: ['core', 'system'],
   lb: ['core', 'system'],
   lab: ['core', 'system', 'servers', 'clients', 'lb', 'scenarios', 'report'],

@@ -8,7 +8,7 @@ import { OUTCOME } from '../outcomes.ts';
 export const cellId = ({ client, deployment }: Pick<Cell, 'client' | 'deployment'>): string =>
   `${client}/${deployment}`;
 
-export const cellsById = ({ cells }: Pick<Run, 'cells'>): Map<string, Cell> =>
+export const cellsById = ({ cells }: { cells: readonly Cell[] }): Map<string, Cell> =>
   new Map(cells.map((cell) => [cellId(cell), cell]));
 
 export const GROUP_TITLE: Record<RunDeployment['group'], string> = {

@@ -8,6 +8,8 @@ export interface Section {
   title: string;
   /** All that the terminal shows of it without --verbose. */
   summary: Text;
+  /** Something in it fails the run. */
+  isFaulty: boolean;
   blocks: Block[];
   cases: TestCase[];
 }
