@@ -4,7 +4,7 @@ import type { Section } from '../run/sections.ts';
 
 export interface RunData {
   run: Run;
-  sections: Omit<Section, 'cases'>[];
+  sections: (Omit<Section, 'cases'> & { isFaulty: boolean })[];
 }
 
 /** What a page carries, as JSON, for its script to draw. */

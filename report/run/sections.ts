@@ -1,21 +1,145 @@
 import type { Run } from '../../core/results/run.ts';
-import type { Block, Text } from '../blocks.ts';
+import {
+  type Block,
+  code,
+  codeBlock,
+  count,
+  details,
+  facts,
+  findingBlocks,
+  right,
+  type Text,
+  table,
+  toned,
+  untestedBlocks,
+} from '../blocks.ts';
 import type { TestCase } from '../junit.ts';
+import { gauntletBlocks, gauntletCases, gauntletSummary } from '../views/gauntlet.ts';
+import { handoverBlocks, handoverSummary } from '../views/handover.ts';
+import { loadBlocks } from '../views/load.ts';
 
-/** A part of a run besides its matrix, for every format. */
-export interface Section {
-  id: string;
-  title: string;
+interface Content {
   /** All that the terminal shows of it without --verbose. */
   summary: Text;
-  /** Something in it fails the run. */
-  isFaulty: boolean;
   blocks: Block[];
   cases: TestCase[];
 }
 
-const SECTIONS: ((run: Run) => Section | undefined)[] = [];
+/** A part of a run besides its matrix, for every format. */
+export interface Section extends Content {
+  id: string;
+  title: string;
+}
+
+type Stage<Ran> = (Ran & { status: 'ran' }) | { status: 'not-run'; reason: string } | undefined;
+
+function stage<Ran>(id: string, title: string, result: Stage<Ran>, contentOf: (ran: Ran) => Content): Section[] {
+  if (result === undefined) return [];
+  if (result.status === 'ran') return [{ id, title, ...contentOf(result) }];
+  const cases: TestCase[] = [{ suite: id, name: id, status: 'skipped', message: result.reason }];
+  return [{ id, title, summary: [toned('warn', 'Not run. '), result.reason], blocks: [], cases }];
+}
+
+const asCase = (suite: string, name: string, holds: boolean, message: string): TestCase => ({
+  suite,
+  name,
+  status: holds ? 'passed' : 'failure',
+  message,
+});
+
+function loadContent(load: Extract<Run['load'], { status: 'ran' }>): Content {
+  const { measurements, skipped, k6 } = load;
+  const requests = measurements.reduce((sum, { failed }) => sum + failed.of, 0);
+  const unexpected = measurements.filter(({ asExpected }) => !asExpected).length;
+  const left = skipped.length > 0 ? `, ${skipped.length} not run` : '';
+  return {
+    summary: `${count(measurements.length, 'measurement')} with k6 ${k6}, ${count(requests, 'request')} in all; ${unexpected || 'none'} unexpected${left}.`,
+    blocks: loadBlocks(load),
+    cases: [
+      ...measurements.map(({ scenario, target, asExpected, failed }) =>
+        asCase('load', `${scenario}/${target}`, asExpected, `${failed.count} of ${failed.of} requests failed`),
+      ),
+      ...skipped.map(
+        ({ scenario, target, reason }): TestCase => ({
+          suite: 'load',
+          name: `${scenario}/${target}`,
+          status: 'skipped',
+          message: reason,
+        }),
+      ),
+    ],
+  };
+}
+
+function serverSections({ servers, observed, untested }: Run): Section[] {
+  const probed = servers.filter(({ probe }) => probe);
+  if (probed.length === 0) return [];
+  const rows = servers.map(({ name, era, sdk = '', specimen, notRun, probe }): Text[] => {
+    const rules = [...new Set(probe?.findings.flatMap((at) => observed[at]?.rule ?? []))];
+    const found = rules.length > 0 ? rules.flatMap((rule) => [code(rule), ' ']) : toned('muted', 'none');
+    const title = [{ text: name, href: probe?.har }, toned('muted', specimen ? ' (specimen)' : '')];
+    return probe
+      ? [title, sdk, probe.era, probe.versions.join(', '), String(probe.passed), found]
+      : [title, sdk, era, '', '', toned('muted', `Not probed. ${notRun ?? ''}`)];
+  });
+  const findings = probed.flatMap(({ name, probe }) => {
+    const own = probe?.findings.flatMap((at) => observed[at] ?? []) ?? [];
+    return own.length > 0 ? [details(`Findings on ${name}`, findingBlocks(own).slice(1))] : [];
+  });
+  return [
+    {
+      id: 'servers',
+      title: 'Servers',
+      summary: `${count(probed.length, 'server')} probed against the spec's rules.`,
+      blocks: [
+        table(['Server', 'SDK', 'Era', 'Versions proven', right('Rules held'), 'Findings'], rows),
+        ...findings,
+        ...untestedBlocks(untested),
+      ],
+      cases: [],
+    },
+  ];
+}
+
+function deviationSections({ deviations }: Run): Section[] {
+  const judged = deviations.filter(({ status }) => status !== 'untested');
+  if (judged.length === 0) return [];
+  const stale = judged.filter(({ status }) => status === 'stale').length;
+  const blocks = judged.map(({ id, sdk, reason, spec, exchange, status }) =>
+    details(`${id} (${sdk})${status === 'stale' ? ': no longer seen' : ''}`, [
+      facts([
+        ['What it does', reason],
+        ['Spec', { text: spec, href: spec }],
+      ]),
+      codeBlock(exchange),
+    ]),
+  );
+  const summary = `Where a real SDK departs from the spec: ${judged.length - stale} seen again${stale > 0 ? `, ${stale} no longer seen` : ''}.`;
+  const cases = judged.map(({ id, status }) =>
+    asCase(
+      'deviations',
+      id,
+      status === 'seen',
+      status === 'seen' ? '' : 'It is no longer seen: remove it from the known deviations.',
+    ),
+  );
+  return [{ id: 'deviations', title: 'Known deviations', summary, blocks, cases }];
+}
 
 export function sectionsOf(run: Run): Section[] {
-  return SECTIONS.flatMap((section) => section(run) ?? []);
+  return [
+    ...serverSections(run),
+    ...stage('gauntlet', 'Gauntlet', run.gauntlet, (ran) => ({
+      summary: gauntletSummary(ran),
+      blocks: gauntletBlocks(ran),
+      cases: gauntletCases(ran),
+    })),
+    ...stage('handover', 'Handover', run.handover, (ran) => ({
+      summary: handoverSummary(ran),
+      blocks: handoverBlocks(ran),
+      cases: [asCase('handover', 'table', true, handoverSummary(ran))],
+    })),
+    ...stage('load', 'Load', run.load, loadContent),
+    ...deviationSections(run),
+  ];
 }

@@ -1,4 +1,4 @@
-import type { Latency, LoadDocument, LoadSection, Measured, Measurement, Share } from '../../core/results/load.ts';
+import type { Latency, LoadDocument, Measured, Measurement, Share } from '../../core/results/load.ts';
 import {
   type Block,
   count,
@@ -17,8 +17,8 @@ import {
   type View,
   verdict,
 } from '../blocks.ts';
+import { loadCharts, number } from './load-charts.ts';
 
-const number = (value: number): string => value.toLocaleString('en', { maximumFractionDigits: value < 100 ? 1 : 0 });
 const times = (counts: Record<string, number>): string =>
   Object.entries(counts)
     .map(([name, n]) => `${name} ×${number(n)}`)
@@ -124,12 +124,16 @@ function skippedBlocks({ skipped }: Measured, withTargets: boolean): Block[] {
   return items.length > 0 ? [list(items)] : [];
 }
 
-export function loadBlocks(section: LoadSection): Block[] {
-  if (section.status === 'not-run') return [paragraph([strong('Not run. '), section.reason])];
+export function loadBlocks(section: Measured): Block[] {
   const each = section.measurements.map((one) =>
     details(`${one.scenario} on ${one.target}`, [...detailBlocks(one), ...findingBlocks(one.findings)]),
   );
-  return [...overview(section.measurements, true), ...skippedBlocks(section, true), ...each];
+  return [
+    loadCharts(section.measurements),
+    ...overview(section.measurements, true),
+    ...skippedBlocks(section, true),
+    details('Each measurement', each),
+  ];
 }
 
 function verdictOf({ measurements, findings, couldNotTell }: LoadDocument): Block[] {
@@ -151,6 +155,7 @@ export function loadView(document: LoadDocument): View {
       ...verdictOf(document),
       ...(measurements.length > 0 ? overview(measurements, false) : []),
       ...skippedBlocks(document, false),
+      loadCharts(measurements),
       ...findingBlocks(findings),
       ...measurements.flatMap((one) => [heading(`Scenario: ${one.scenario}`), ...detailBlocks(one)]),
       ...untestedBlocks(untested),
