@@ -24,15 +24,15 @@ export function historiesIn(run: Run, lab: string): [LabHistory, ...LabHistory[]
   return [{ ...own, records: [...records.values()] }, ...others];
 }
 
-/** Cells are called new or missing only within one lab, and only where both runs asked for them. */
-export function changesSince(earlier: LabHistory, run: Run, lab: string, against: Changes['against']): Changes {
+/** Cells are called new or missing only where both runs asked for them, and a baseline with none in common has none. */
+export function changesSince(earlier: LabHistory, run: Run, against: Changes['against']): Changes {
   const seen = new Map(earlier.records.flatMap(({ cell, last }) => (last ? [[cell, last]] : [])));
   const present = new Set(earlier.records.filter(({ last, missing }) => last && !missing).map(({ cell }) => cell));
   const now = sightingsOf(run);
   const { compared, withinChance, changes } = compare(seen, now);
   const cells = cellsById(run);
   const note = (id: string, kind: Change['kind'], summary: string): void => {
-    if (earlier.lab === lab && !changes.has(id)) changes.set(id, { kind, summary, versions: [] });
+    if ((against === 'last-run' || compared > 0) && !changes.has(id)) changes.set(id, { kind, summary, versions: [] });
   };
   for (const [id, sighting] of now) if (earlier.whole && !present.has(id)) note(id, 'new', outcomeText(sighting));
   for (const id of present) {
@@ -75,7 +75,7 @@ export function remember(run: Run, lab: string, previous?: Run, baseline?: Run):
   const [earlier] = [...inFolder, ...(baseline ? historiesIn(baseline, lab) : [])]
     .filter((history) => history.lab === lab)
     .sort((one, other) => other.latest.localeCompare(one.latest));
-  const changes = earlier && changesSince(earlier, run, lab, 'last-run');
+  const changes = earlier && changesSince(earlier, run, 'last-run');
   const own = extended(earlier ?? emptyHistory(lab, run), run, changes?.cells ?? []);
   return { changes, history: [own, ...inFolder.filter((history) => history.lab !== lab)].slice(0, MOST_LABS) };
 }

@@ -90,7 +90,7 @@ function finalVerdict(run: Run, own: Run['verdict']): Run['verdict'] {
 export function reviewRun(judged: Run, { previous, baseline, acceptances = [], verdictOf, ...review }: Review): Run {
   const lab = createHash('sha256').update(review.lab).digest('hex').slice(0, 12);
   const remembered = { ...judged, ...remember(judged, lab, previous, baseline) };
-  if (baseline) remembered.changes = changesSince(historiesIn(baseline, lab)[0], judged, lab, 'baseline');
+  if (baseline) remembered.changes = changesSince(historiesIn(baseline, lab)[0], judged, 'baseline');
   const isPartial = judged.provenance.only !== undefined || judged.verdict.status === 'could-not-tell';
   const cellEntries = acceptances.filter((entry) => 'cell' in entry);
   const run = acceptCells(acceptFindings(remembered, acceptances, !isPartial), cellEntries, isPartial);
