@@ -30,6 +30,7 @@ export const findingSchema = z.object({
   fix: z.string(),
   spec: z.string(),
   evidence: z.array(evidenceSchema),
+  where: z.string().optional().describe('In a run, the server, deployment or client that it is about.'),
 });
 
 export const untestedSchema = z.object({ rule: z.string(), reason: z.string() });

@@ -1,4 +1,5 @@
 import { dirname, resolve } from 'node:path';
+import type { Target } from '../../core/target.ts';
 import { routingOf } from '../../lb/routing.ts';
 import { packagePath } from '../../system/paths.ts';
 import { type Deviation, readDeviations } from '../deviations.ts';
@@ -63,7 +64,7 @@ function deviationsOf(file: LabFile, folder: string): Deviation[] {
   return [...new Set(files)].flatMap(readDeviations);
 }
 
-export function labOf(file: LabFile, folder: string, variables: Variables): Lab {
+function labOf(file: LabFile, folder: string, variables: Variables): Lab {
   const servers = new Map(Object.entries(file.servers).map(([name, each]) => [name, serverOf(name, each, variables)]));
   const clients = Object.entries(file.clients ?? {}).map(
     ([name, written]): LabClient => ({ ...programOf(written, ['clients', name], variables), name }),
@@ -90,4 +91,11 @@ export function loadLab(file = BUILTIN_LAB, { keepVariables = false } = {}): Lab
   reject(variables.mistakes);
   if (!keepVariables) reject(mistakesInValues(lab));
   return lab;
+}
+
+/** A lab of one endpoint that is already running. */
+export function labOfUrl({ url, headers, call }: Target): Lab {
+  const lab = labOf(labFileSchema.parse({ servers: { target: { url } } }), process.cwd(), new Variables(undefined));
+  for (const server of lab.servers.values()) server.headers = headers;
+  return { ...lab, call };
 }

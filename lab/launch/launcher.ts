@@ -1,6 +1,6 @@
 import type { Target } from '../../core/target.ts';
 import type { Instance } from '../../lb/routing.ts';
-import type { LabDeployment } from '../lab.ts';
+import type { LabClient, LabDeployment, Replica } from '../lab.ts';
 
 /** A replica that belongs to its caller alone. Its end is never taken for a crash. */
 export interface OwnInstance extends Instance {
@@ -24,6 +24,9 @@ export interface Launcher {
   attached: boolean;
   /** Why a server cannot be started here, such as a missing toolchain. */
   whyNot(server: string): string | undefined;
+  /** Runs a client's `setup`. A server's runs when it starts. */
+  prepare(client: LabClient): Promise<void>;
+  instance(replica: Replica): Promise<Instance>;
   /** A server's replicas, shared by the whole run. */
   instances(server: string): Promise<Instance[]>;
   /** New replicas, as local processes or containers, for a caller that will stop or reconfigure them. */
@@ -32,5 +35,7 @@ export interface Launcher {
   expose(deployments: readonly LabDeployment[]): Promise<Map<string, Target | { notRun: string }>>;
   /** The version of each balancer that was used. */
   versions: Record<string, string>;
+  /** Throws if a shared instance is gone, even before its exit is known. Call it before trusting a failure. */
+  checkAlive(): Promise<void>;
   close(): Promise<void>;
 }

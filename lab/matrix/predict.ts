@@ -46,6 +46,10 @@ function basisOf(endings: readonly Ending[], loss: string | undefined): string {
   return `${worst.kind === 'refused' ? 'Refused' : 'No journey succeeds'}, because ${worst.why}.`;
 }
 
+export function unpredictable(basis: string): Prediction {
+  return { expected: { outcomes: [], basis }, chance: false, features: [], bestLane: 'legacy' };
+}
+
 /** What the spec says of a client against a fleet. It uses what each side declares, and never an earlier run. */
 export function predict(client: ClientProfile, fleet: Fleet): Prediction {
   const endings = endingsOf(client, fleet);
@@ -55,8 +59,7 @@ export function predict(client: ClientProfile, fleet: Fleet): Prediction {
   const bestLane = shareModern ? 'modern' : 'legacy';
   const { faults } = fleet.routing;
   if (!faults.every(isForeseeable)) {
-    const basis = 'The specification does not say what follows from this fault.';
-    return { expected: { outcomes: [], basis }, chance: false, features, bestLane };
+    return { ...unpredictable('The specification does not say what follows from this fault.'), features, bestLane };
   }
 
   const isDowngraded = served.some(({ lane }) => lane !== bestLane);

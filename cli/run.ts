@@ -1,0 +1,132 @@
+import { join, resolve } from 'node:path';
+import { quote } from 'shell-quote';
+import { Redactor } from '../core/capture/redact.ts';
+import { UsageError } from '../core/errors.ts';
+import type { Run } from '../core/results/run.ts';
+import { labOfUrl, loadLab } from '../lab/file/load.ts';
+import { likelyIntent } from '../lab/file/yaml.ts';
+import type { Lab } from '../lab/lab.ts';
+import type { BalancerKind } from '../lab/launch/balancers.ts';
+import { openOutput, RESULTS } from '../lab/output.ts';
+import { runLab } from '../lab/run.ts';
+import { STAGES } from '../lab/stages/index.ts';
+import { verdictOf } from '../lab/verdict.ts';
+import { terminalOf } from '../report/layout.ts';
+import { printable } from '../report/printable.ts';
+import { runFiles } from '../report/run/files.ts';
+import { readPrevious, readResults } from '../report/run/read.ts';
+import { reviewRun } from '../report/run/review.ts';
+import { runToTerminal } from '../report/run/terminal.ts';
+import { EXIT, type ExitCode } from './exit.ts';
+import type { OutputOptions } from './output-options.ts';
+import { progressLine } from './progress.ts';
+import { readCall, readHeaders, readTarget, type TargetOptions } from './target.ts';
+
+export interface RunCommandOptions extends TargetOptions, OutputOptions {
+  lab?: string;
+  url?: string;
+  only?: string;
+  balancer: BalancerKind;
+  out: string;
+  baseline?: string;
+  stages?: string;
+  skip?: string;
+  seed?: number;
+  timeout?: number;
+  attach?: boolean;
+}
+
+const EXIT_OF = { ok: EXIT.ok, faulty: EXIT.faulty, 'could-not-tell': EXIT.couldNotTell } as const;
+
+function stagesOf({ stages, skip, only, url }: RunCommandOptions): string[] {
+  const all = ['matrix', ...Object.keys(STAGES)];
+  const named = (list = ''): string[] => {
+    const names = list.toLowerCase().split(/[\s,]+/).filter(Boolean);
+    const unknown = names.find((name) => !all.includes(name));
+    if (unknown) throw new UsageError(`There is no stage "${unknown}".${likelyIntent(unknown, all)}`);
+    return names;
+  };
+  // Nobody who gives a URL expects it to be put under load.
+  const byDefault = (only ?? url) === undefined ? all : ['matrix'];
+  const skipped = named(skip);
+  const chosen = (stages === undefined ? byDefault : named(stages)).filter((name) => !skipped.includes(name));
+  if (chosen.length === 0) throw new UsageError('That leaves no stage to run.');
+  return chosen;
+}
+
+function labOf(options: RunCommandOptions): Lab {
+  if (options.url !== undefined) return labOfUrl(readTarget(options.url, options));
+  const [headers, call] = [readHeaders(options), readCall(options)];
+  if (options.lab === undefined && (headers.length > 0 || call)) {
+    throw new UsageError('-H, --bearer-env and --call are for your own servers. Name them with --url or --lab.');
+  }
+  const lab = loadLab(options.lab);
+  const own = [...lab.servers.values()].filter(({ builtin }) => builtin === undefined);
+  const origins = new Set(own.flatMap(({ url }) => (url ? [new URL(url).origin] : [])));
+  if (headers.length > 0 && origins.size > 1) {
+    throw new UsageError('This lab has URLs on several origins. Give each server its own "headers" in the lab file.');
+  }
+  const isReplaced = (name: string): boolean => headers.some(([other]) => other.toLowerCase() === name.toLowerCase());
+  for (const server of own) server.headers = [...server.headers.filter(([name]) => !isReplaced(name)), ...headers];
+  return { ...lab, call: call ?? lab.call };
+}
+
+/** The same command again, with its credentials left out. */
+function commandOf({ lab, url, balancer, header = [], bearerEnv, call, timeout }: RunCommandOptions, loaded: Lab): string {
+  const redactor = new Redactor(...loaded.servers.values());
+  const option = (name: string, value: string | undefined): string[] => (value === undefined ? [] : [name, value]);
+  return quote([
+    ...['mcp-lab', 'run', ...option('--lab', lab)],
+    ...option('--url', url && redactor.url(loaded.servers.values().next().value?.url ?? '')),
+    ...option('--balancer', balancer === 'embedded' ? undefined : balancer),
+    ...header.flatMap((line) => ['-H', `${line.split(':')[0]}: [redacted]`]),
+    ...option('--bearer-env', bearerEnv),
+    ...option('--call', call && redactor.text(call)),
+    ...option('--timeout', timeout?.toString()),
+  ]).replaceAll('\\:', ':');
+}
+
+/** A line for each entry of each list, which keeps the file small and its diffs readable. */
+function resultsText(run: Run): string {
+  const entries = Object.entries(run).filter(([, value]) => value !== undefined);
+  const text = (value: unknown): string =>
+    Array.isArray(value) && value.length > 0
+      ? `[\n    ${value.map((item) => JSON.stringify(item)).join(',\n    ')}\n  ]`
+      : JSON.stringify(value);
+  return `{\n${entries.map(([key, value]) => `  "${key}": ${text(value)}`).join(',\n')}\n}\n`;
+}
+
+export async function run(options: RunCommandOptions, signal: AbortSignal): Promise<ExitCode> {
+  const { out, json, verbose, acceptances, timeout } = options;
+  const stages = stagesOf(options);
+  const lab = labOf(options);
+  const command = commandOf(options, lab);
+  const baseline = options.baseline === undefined ? undefined : readResults(options.baseline);
+  const output = openOutput(out);
+  const progress = progressLine(process.stderr);
+  try {
+    const timeoutMs = timeout && timeout * 1000;
+    const how = { ...options, stages, command, timeoutMs, signal, progress: progress.show, save: output.save };
+    const { run: judged, obstacles } = await runLab(lab, how);
+    const identity = options.lab ? resolve(options.lab) : (options.url ?? 'built-in');
+    let result = judged;
+    // A run that reached nothing has nothing to put in place of the earlier results.
+    const isWorthKeeping = judged.servers.some(({ notRun }) => notRun === undefined) || obstacles.length === 0;
+    if (isWorthKeeping) {
+      await output.publish(() => {
+        const review = { lab: identity, previous: readPrevious(out), baseline, acceptances };
+        result = reviewRun(judged, { ...review, verdictOf: (reviewed) => verdictOf(reviewed, obstacles) });
+        for (const [name, text] of Object.entries({ ...runFiles(result), [RESULTS]: resultsText(result) })) {
+          output.save(name, text);
+        }
+      });
+    }
+    process.stdout.write(json ? resultsText(result) : runToTerminal(result, terminalOf(process.stdout, verbose)));
+    const note = isWorthKeeping ? `The report: ${join(out, 'index.html')}` : `mcp-lab: ${result.verdict.summary}`;
+    process.stderr.write(`${printable(note)}\n`);
+    return EXIT_OF[result.verdict.status];
+  } finally {
+    progress.clear();
+    output.close();
+  }
+}

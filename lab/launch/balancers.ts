@@ -1,0 +1,76 @@
+import type { Target } from '../../core/target.ts';
+import { type Balancer, startBalancer } from '../../lb/balancer.ts';
+import { compile } from '../../lb/compile.ts';
+import type { Deployment, Instance } from '../../lb/routing.ts';
+import { balancerPorts } from '../compose/addresses.ts';
+import type { Lab, LabDeployment, LabServer, Replica } from '../lab.ts';
+import { untilAnswering } from './running.ts';
+
+export type BalancerKind = 'embedded' | 'haproxy' | 'nginx';
+type Entrance = Target | { notRun: string };
+type Addresses = Pick<Balancer, 'urls' | 'unsupported'>;
+
+interface Sources {
+  instance(replica: Replica): Promise<Instance>;
+  whyNot(server: string): string | undefined;
+  serverNamed(name: string): LabServer;
+}
+
+export interface Balancers {
+  versions: Record<string, string>;
+  expose(deployments: readonly LabDeployment[], sources: Sources): Promise<Map<string, Entrance>>;
+  close(): Promise<unknown>;
+}
+
+export function balancersFor(lab: Lab, options: { kind: BalancerKind; attach: boolean; signal: AbortSignal }): Balancers {
+  const { kind, attach, signal } = options;
+  const versions: Record<string, string> = {};
+  const started: Promise<Balancer>[] = [];
+  const ports = balancerPorts(lab);
+
+  async function asService(service: 'haproxy' | 'nginx', deployments: Deployment[]): Promise<Addresses> {
+    const placed = deployments.map((deployment) => ({ ...deployment, port: ports.get(deployment.name) as number }));
+    const { unsupported } = compile(service, placed);
+    const served = placed.filter(({ name }) => !unsupported.has(name));
+    const urls = new Map(served.map(({ name, port }) => [name, `http://${service}:${port}/mcp`]));
+    for (const url of urls.values()) await untilAnswering(`Service ${service}`, url, signal);
+    return { urls, unsupported };
+  }
+
+  async function balance(deployments: Deployment[]): Promise<Addresses> {
+    if (deployments.length === 0) return { urls: new Map(), unsupported: new Map() };
+    if (attach && kind !== 'embedded' && deployments.every(({ name }) => ports.has(name))) {
+      return asService(kind, deployments);
+    }
+    signal.throwIfAborted();
+    const starting = startBalancer(attach ? 'embedded' : kind, deployments, { signal });
+    started.push(starting);
+    const balancer = await starting;
+    if (balancer.kind !== 'embedded') versions[balancer.kind] = balancer.version;
+    return balancer;
+  }
+
+  async function expose(deployments: readonly LabDeployment[], sources: Sources): Promise<Map<string, Entrance>> {
+    const entrances = new Map<string, Entrance>();
+    const headersOf = ({ replicas }: LabDeployment): Target['headers'] => [
+      ...new Map(replicas.map(({ server }) => sources.serverNamed(server)).flatMap((s) => (s.url ? [] : s.headers))),
+    ];
+    const running = await Promise.all(
+      deployments.map(async (deployment) => {
+        const notRun = deployment.replicas.map(({ server }) => sources.whyNot(server)).find(Boolean);
+        if (notRun) entrances.set(deployment.name, { notRun });
+        return notRun ? [] : [{ ...deployment, instances: await Promise.all(deployment.replicas.map(sources.instance)) }];
+      }),
+    );
+    const { urls, unsupported } = await balance(running.flat().filter(({ direct }) => !direct));
+    for (const deployment of running.flat()) {
+      const { name, direct, instances } = deployment;
+      const { url, remote } = direct ? (instances[0] as Instance) : { url: urls.get(name), remote: undefined };
+      const headers = remote?.headers ?? headersOf(deployment);
+      entrances.set(name, url ? { url, headers } : { notRun: unsupported.get(name) as string });
+    }
+    return entrances;
+  }
+
+  return { versions, expose, close: () => Promise.allSettled(started.map(async (one) => (await one).close())) };
+}

@@ -1,0 +1,108 @@
+import { randomBytes } from 'node:crypto';
+import type { Plan } from '../../clients/subject.ts';
+import { EXECUTIONS_PATH, FEATURES } from '../../core/catalogue.ts';
+import type { Cell } from '../../core/results/run.ts';
+import type { Target } from '../../core/target.ts';
+import type { LabDeployment, LabServer } from '../lab.ts';
+import { judgeCell, type PlannedCell, unrunCell } from './cell.ts';
+import type { MatrixClient } from './clients.ts';
+import type { MatrixContext } from './context.ts';
+import type { Member } from './endings.ts';
+import { type Itinerary, type Recorded, walkAll } from './journeys.ts';
+import { type Prediction, predict, unpredictable } from './predict.ts';
+import type { Surveyed } from './survey.ts';
+
+const JOURNEYS_IN_A_FLEET = 20;
+const JOURNEYS_ALONE = 2;
+/** An HTTP+SSE client waits for ever on a stream that will never name an endpoint. */
+const ENDPOINT_WAIT_MS = 2000;
+
+export interface Row {
+  deployment: LabDeployment;
+  clients: readonly MatrixClient[];
+  /** Of each of its servers. */
+  surveys: ReadonlyMap<string, Surveyed>;
+}
+
+function serversOf({ replicas }: LabDeployment, { lab }: MatrixContext): LabServer[] {
+  return [...new Set(replicas.map(({ server }) => lab.servers.get(server) as LabServer))];
+}
+
+const hasCatalogue = ({ builtin, catalogue }: LabServer): boolean => builtin !== undefined || catalogue === true;
+
+/** A tool is called only where every instance is known to have it. */
+function planFor(servers: readonly LabServer[], { lab }: MatrixContext): Plan {
+  if (servers.every(hasCatalogue)) return { kind: 'catalogue', token: '', features: [] };
+  return { kind: 'user', call: servers.some(hasCatalogue) ? undefined : lab.call };
+}
+
+function planCells({ deployment, clients, surveys }: Row, plan: Plan): PlannedCell[] {
+  const members = deployment.replicas.map((replica) => ({ ...replica, profile: surveys.get(replica.server)?.profile }));
+  const isKnown = members.every((member): member is Member => member.profile !== undefined);
+  const calls = plan.kind === 'catalogue' || plan.call !== undefined;
+  const subjects = [...new Set(members.map(({ server }) => surveys.get(server)?.subject ?? server))];
+  return clients.map((client) => {
+    const prediction = isKnown
+      ? predict(client.profile, { routing: deployment.routing, members, calls })
+      : unpredictable('The era of a server here is not known, or differs from one request to the next.');
+    // Where journeys are lost, a feature that is lost too says nothing more, and costs a timeout.
+    const triesFeatures = plan.kind === 'catalogue' && prediction.features.length > 0 && !prediction.chance;
+    return { client, deployment, prediction, subjects, features: triesFeatures ? FEATURES : [] };
+  });
+}
+
+/** By chance, a round can show no failure at all, or nothing but refusals. More journeys settle it. */
+function mayBeChance({ chance }: Prediction, recorded: readonly Recorded[]): boolean {
+  const all = (holds: (each: Recorded) => boolean): boolean => recorded.every(holds);
+  return chance && (all(({ journey }) => journey.succeeded) || all(({ journey }) => journey.steps.connect?.ok === false));
+}
+
+async function executionsIn(row: Row, prefix: string, { launcher }: MatrixContext): Promise<Map<string, number>> {
+  const counts = await Promise.all(
+    row.deployment.replicas.map(async (replica) => {
+      const url = new URL(`${EXECUTIONS_PATH}?prefix=${prefix}`, (await launcher.instance(replica)).url);
+      return Object.entries<number>(await (await fetch(url, { signal: launcher.signal })).json());
+    }),
+  );
+  return new Map(counts.flat());
+}
+
+/** Walks every client against one deployment, and judges each cell. */
+export async function walkRow(row: Row, entrance: Target | { notRun: string }, context: MatrixContext): Promise<Cell[]> {
+  const { launcher, seed, timeoutMs } = context;
+  const servers = serversOf(row.deployment, context);
+  const plan = planFor(servers, context);
+  const planned = planCells(row, plan);
+  if ('notRun' in entrance) return planned.map((cell) => unrunCell(cell, entrance.notRun, context));
+
+  const isRemote = servers.some(({ url }) => url !== undefined);
+  const { length: replicas } = row.deployment.replicas;
+  // Inside Compose the servers outlive a run, and so do their counts.
+  const prefix = `j${randomBytes(3).readUIntBE(0, 3)}-`;
+  const itineraries = planned.map(({ client, prediction, features }, index): Itinerary => {
+    const awaitsInVain = client.profile.transport === 'http-sse' && prediction.expected.outcomes.at(-1) === 'refused';
+    return {
+      client,
+      prefix: `${prefix}${index}-`,
+      plan: (token) => (plan.kind === 'user' ? plan : { ...plan, token, features: features[0] ? prediction.features : [] }),
+      journeys: client.notRun ? 0 : isRemote || replicas > 1 ? Math.max(JOURNEYS_IN_A_FLEET, replicas) : JOURNEYS_ALONE,
+      timeoutMs: awaitsInVain ? ENDPOINT_WAIT_MS : timeoutMs,
+      mayTimeOut: awaitsInVain,
+      needsMore: (recorded) => !client.notRun && mayBeChance(prediction, recorded),
+      recorded: [],
+    };
+  });
+  await walkAll(itineraries, { target: entrance, isRemote, seed, signal: launcher.signal });
+
+  const recorded = itineraries.flatMap((itinerary) => itinerary.recorded);
+  const isCut = ({ trace }: Recorded): boolean =>
+    trace.some(({ reply }) => reply === undefined || reply.status >= 500 || reply.ending === 'cut');
+  if (recorded.some(isCut)) await launcher.checkAlive();
+  const isCounted = servers.every(({ builtin }) => builtin) && recorded.some(({ journey }) => journey.steps.call?.ok === false);
+  const executions = isCounted ? await executionsIn(row, prefix, context) : undefined;
+  return planned.map((cell, index) =>
+    cell.client.notRun
+      ? unrunCell(cell, cell.client.notRun, context)
+      : judgeCell(cell, itineraries[index]?.recorded ?? [], executions, context),
+  );
+}

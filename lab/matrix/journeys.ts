@@ -1,0 +1,87 @@
+import { availableParallelism } from 'node:os';
+import pLimit from 'p-limit';
+import { uniformInt } from 'pure-rand/distribution/uniformInt';
+import { xoroshiro128plus } from 'pure-rand/generator/xoroshiro128plus';
+import type { Journey, Plan } from '../../clients/subject.ts';
+import type { Trace } from '../../core/exchange.ts';
+import type { Target } from '../../core/target.ts';
+import { startTap } from '../../lb/tap.ts';
+import type { MatrixClient } from './clients.ts';
+
+const AT_ONCE = 8;
+const AT_ONCE_FOR_A_REMOTE = 4;
+/** Enough to show that a server hangs. Waiting for the rest would only take longer. */
+const MOST_TIMEOUTS = 3;
+const MOST_ROUNDS = 5;
+
+/** However many deployments are being walked, client processes do not starve each other into timing out. */
+const processes = pLimit(availableParallelism() * 2);
+
+export interface Recorded {
+  /** Names the conversation in the trace, and the call in the server's count of executions. */
+  token: string;
+  journey: Journey;
+  trace: Trace;
+}
+
+/** The journeys of one cell. */
+export interface Itinerary {
+  client: MatrixClient;
+  /** Every token starts with this. */
+  prefix: string;
+  plan(token: string): Plan;
+  journeys: number;
+  timeoutMs: number | undefined;
+  /** A timeout is how this cell is expected to end. */
+  mayTimeOut: boolean;
+  /** Whether a round might by chance have missed something, and so calls for another. */
+  needsMore(recorded: readonly Recorded[]): boolean;
+  recorded: Recorded[];
+}
+
+export interface Walking {
+  target: Target;
+  isRemote: boolean;
+  seed: number;
+  signal: AbortSignal;
+}
+
+export function shuffled<T>(items: readonly T[], seed: number): T[] {
+  const random = xoroshiro128plus(seed);
+  const keyed = items.map((item) => ({ item, key: uniformInt(random, 0, 2 ** 30) }));
+  return keyed.sort((left, right) => left.key - right.key).map(({ item }) => item);
+}
+
+function isHopeless({ recorded, mayTimeOut }: Itinerary): boolean {
+  const timeouts = recorded.filter(({ journey }) =>
+    [...Object.values(journey.steps), ...Object.values(journey.features)].some((step) => !step.ok && step.timedOut),
+  );
+  return (!mayTimeOut && timeouts.length >= MOST_TIMEOUTS) || recorded.some(({ trace }) => trace.some(({ reply }) => reply?.status === 429));
+}
+
+async function walkOnce(itinerary: Itinerary, token: string, { target, signal }: Walking): Promise<void> {
+  signal.throwIfAborted();
+  if (isHopeless(itinerary)) return;
+  const tap = await startTap(target, { conversation: token });
+  const journey = await itinerary.client.walker
+    .walk(tap.url, itinerary.plan(token), { signal, timeoutMs: itinerary.timeoutMs })
+    .finally(() => tap.close());
+  itinerary.recorded.push({ token, journey, trace: tap.trace });
+}
+
+/** Walks one deployment's cells together and in a shuffled order, since round-robin aliases with a journey's length. */
+export async function walkAll(itineraries: readonly Itinerary[], walking: Walking): Promise<void> {
+  const limit = pLimit(walking.isRemote ? AT_ONCE_FOR_A_REMOTE : AT_ONCE);
+  let open = itineraries;
+  for (let round = 0; round < MOST_ROUNDS && open.length > 0; round++) {
+    const turns = open.flatMap((itinerary) =>
+      Array.from({ length: itinerary.journeys }, (_, at) => ({ itinerary, number: round * itinerary.journeys + at + 1 })),
+    );
+    const walks = shuffled(turns, walking.seed + round).map(({ itinerary, number }) => {
+      const walk = (): Promise<void> => walkOnce(itinerary, `${itinerary.prefix}${number}`, walking);
+      return limit(() => (itinerary.client.own?.protocol === 'exit-code' ? processes(walk) : walk()));
+    });
+    await Promise.all(walks);
+    open = open.filter((itinerary) => !isHopeless(itinerary) && itinerary.needsMore(itinerary.recorded));
+  }
+}

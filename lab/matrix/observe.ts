@@ -1,0 +1,113 @@
+import type { Journey } from '../../clients/subject.ts';
+import type { DecodedTrace } from '../../core/decoder.ts';
+import { clip } from '../../core/evidence.ts';
+import { ERROR, type Lane, laneOfVersion } from '../../core/protocol.ts';
+import type { Cell } from '../../core/results/run.ts';
+import { groupBy } from '../../core/views.ts';
+import { culpritOf, obstacleIn, refusalIn, told, versionOf, wasRateLimited } from './reading.ts';
+
+/** One journey, as the client told it and as the wire shows it. */
+export interface Walked {
+  journey: Journey;
+  trace: DecodedTrace;
+}
+
+export interface Observation extends Pick<Cell, 'outcome' | 'reason'> {
+  /** A journey that shows the outcome. */
+  example?: Walked | undefined;
+}
+
+const versionIn = ({ journey, trace }: Walked): string | undefined => versionOf(trace) ?? journey.version;
+
+function sentence(text: string): string {
+  return `${clip(text.replace(/\s+/g, ' ').trim(), 400).replace(/\.$/, '')}.`;
+}
+
+function commonest<T>(items: readonly T[], keyOf: (item: T) => string | undefined): T | undefined {
+  return [...groupBy(items, keyOf).values()].sort((left, right) => right.length - left.length)[0]?.[0];
+}
+
+function causeOf({ journey, trace }: Walked): string {
+  const culprit = culpritOf(trace);
+  if (culprit === undefined) return `the client said: ${journey.error ?? 'nothing'}`;
+  const opener = trace.find(({ result }) => result !== undefined)?.exchange.instance;
+  const moved = opener !== undefined && (culprit.exchange.instance ?? opener) !== opener;
+  return `${told(culprit)}${moved ? `, after ${opener} had opened the conversation` : ''}`;
+}
+
+function observeFailures(failed: readonly Walked[], total: number): Observation {
+  const limited = failed.find(({ trace }) => wasRateLimited(trace));
+  if (limited) return { outcome: 'not-run', reason: 'The server limited the rate (429).', example: limited };
+  const [first] = failed as [Walked];
+  if (failed.length === total && failed.every(({ trace }) => obstacleIn(trace))) {
+    return { outcome: 'not-run', reason: obstacleIn(first.trace), example: first };
+  }
+  const others = failed.filter(({ trace }) => refusalIn(trace) === undefined);
+  if (failed.length === total && others.length === 0) {
+    return { outcome: 'refused', reason: refusalIn(first.trace), example: first };
+  }
+  const example = commonest(others, ({ trace }) => `${culpritOf(trace)?.status}`) ?? first;
+  const share = failed.length === total ? 'Every journey' : `${failed.length} of ${total} journeys`;
+  const reason = `${share} failed: ${causeOf(example)}`;
+  return { outcome: failed.length === total ? 'broken' : 'intermittent', reason, example };
+}
+
+function observeDowngrade(example: Walked): Observation {
+  const discovery = example.trace.find(({ asked }) => asked === 'modern');
+  const how = discovery?.error?.code === ERROR.headerMismatch ? 'silently fell back' : 'fell back';
+  const cause = discovery ? `: ${told(discovery)}` : ', and never tried it';
+  const reason = `The client ${how} to ${versionIn(example)} although both sides speak the modern era${cause}`;
+  return { outcome: 'degraded', reason, example };
+}
+
+function outcomeOf(walked: readonly Walked[], bestLane: Lane): Observation {
+  const failed = walked.filter(({ journey }) => !journey.succeeded);
+  if (failed.length > 0) return observeFailures(failed, walked.length);
+  if (walked.some(({ trace }) => trace.length === 0)) {
+    return { outcome: 'not-run', reason: 'The client exited with 0 but sent nothing to $MCP_URL.' };
+  }
+  const isOlder = (each: Walked): boolean => laneOfVersion(versionIn(each) ?? '9999-01-01') === 'legacy';
+  const downgraded = bestLane === 'modern' ? walked.find(isOlder) : undefined;
+  if (downgraded) return observeDowngrade(downgraded);
+  for (const example of walked) {
+    for (const [feature, attempt] of Object.entries(example.journey.features)) {
+      if (!attempt.ok) return { outcome: 'degraded', reason: `${feature} failed: ${attempt.error}`, example };
+    }
+  }
+  return { outcome: 'works', example: walked[0] };
+}
+
+/** The outcome of a cell, from its journeys. `bestLane` is the newest that both sides speak. */
+export function observe(walked: readonly Walked[], bestLane: Lane, redact: (text: string) => string): Observation {
+  const { reason, ...observation } = outcomeOf(walked, bestLane);
+  // Clipping comes second, since half a secret would no longer be recognised.
+  return { ...observation, reason: reason && sentence(redact(reason)) };
+}
+
+type Tally = Pick<Cell, 'journeys' | 'succeeded' | 'version' | 'lanes' | 'instances' | 'features'>;
+
+/** `offered` lists the features to report on, whether or not a journey came to try them. */
+export function tally(walked: readonly Walked[], offered: readonly string[]): Tally {
+  const exchanges = walked.flatMap(({ trace }) => trace);
+  const connected = walked.filter(({ journey }) => journey.succeeded || journey.steps.connect?.ok);
+  const typical = commonest(connected, versionIn);
+  const attempts = groupBy(
+    walked.flatMap(({ journey }) => Object.entries(journey.features)),
+    ([feature]) => feature,
+  );
+  const features = offered.map((feature) => {
+    const worked = attempts.get(feature)?.map(([, { ok }]) => ok);
+    if (worked === undefined) return [feature, 'not-offered'];
+    return [feature, worked.every(Boolean) ? 'works' : worked.some(Boolean) ? 'intermittent' : 'fails'];
+  });
+  const byInstance = [...groupBy(exchanges, ({ exchange }) => exchange.instance)].sort(([a], [b]) => (a < b ? -1 : 1));
+  const served = exchanges.filter(({ result, sseEndpoint }) => (result ?? sseEndpoint) !== undefined);
+  return {
+    journeys: walked.length,
+    succeeded: walked.filter(({ journey }) => journey.succeeded).length,
+    version: typical && versionIn(typical),
+    lanes: (['legacy', 'modern'] as const).filter((lane) => served.some(({ answered }) => answered === lane)),
+    instances: Object.fromEntries(byInstance.map(([name, answered]) => [name, answered.length])),
+    features: Object.fromEntries(features),
+  };
+}

@@ -1,0 +1,88 @@
+// What the wire says of one journey. Nothing here knows what was predicted.
+import type { Decoded, DecodedTrace } from '../../core/decoder.ts';
+import { clip } from '../../core/evidence.ts';
+import { asObject, asString } from '../../core/jsonrpc.ts';
+import { ERROR } from '../../core/protocol.ts';
+import { selectedVersion } from '../../core/views.ts';
+
+const TURNED_DOWN = [400, 404, 405];
+const NEEDS_CREDENTIALS = [401, 403, 407];
+
+export function labelOf({ method, sent, exchange }: Decoded): string {
+  return method ?? (sent.length > 0 ? 'a response' : exchange.request.method);
+}
+
+export function answerOf(decoded: Decoded): string {
+  const { status, error, result, sseEndpoint, framing, exchange } = decoded;
+  if (status === undefined) return exchange.failure ? `no reply (${exchange.failure.kind})` : 'no reply';
+  if (error) return `${status}, ${error.code} ${clip(error.message, 120)}`.trim();
+  if (result) return `${status}, ${selectedVersion(decoded) ?? 'result'}`;
+  if (sseEndpoint !== undefined) return `${status}, endpoint`;
+  return framing === 'sse' ? `${status}, stream` : `${status}`;
+}
+
+export function told(decoded: Decoded): string {
+  const { instance } = decoded.exchange;
+  return `${labelOf(decoded)} got ${answerOf(decoded)}${instance ? ` from ${instance}` : ''}`;
+}
+
+/** The version that the handshake chose, on either transport, or else that of a modern request that was served. */
+export function versionOf(trace: DecodedTrace): string | undefined {
+  const chosen = trace.flatMap(({ received }) => received.map(({ result }) => asObject(result)?.protocolVersion));
+  return (
+    asString(chosen.findLast((version) => version !== undefined)) ??
+    trace.find(({ answered, result }) => answered === 'modern' && result !== undefined)?.version
+  );
+}
+
+function wentWrong({ error, status, result }: Decoded): boolean {
+  return error !== undefined || status === undefined || status >= 400 || result?.isError === true;
+}
+
+/** Where a journey went wrong. A refused GET or DELETE is allowed, and so is a discovery that a handshake follows. */
+export function culpritOf(trace: DecodedTrace): Decoded | undefined {
+  const posts = trace.filter(({ sent }) => sent.length > 0);
+  const fellBack = posts.some(({ method }) => method === 'initialize');
+  const isFallbackCue = ({ method, error }: Decoded): boolean =>
+    fellBack && method === 'server/discover' && error?.code !== ERROR.headerMismatch;
+  return posts.find((decoded) => wentWrong(decoded) && !isFallbackCue(decoded)) ?? (posts.length ? undefined : trace[0]);
+}
+
+/** Why a failed journey never got going, if that is because the two sides share no version or transport. */
+export function refusalIn(trace: DecodedTrace): string | undefined {
+  const posts = trace.filter(({ sent }) => sent.length > 0);
+  const [first] = trace;
+  const last = posts.at(-1);
+  if (last === undefined) {
+    const isTurnedDown = first && first.sseEndpoint === undefined && (first.status ?? 200) < 500;
+    return isTurnedDown ? `The server does not offer HTTP+SSE: ${told(first)}.` : undefined;
+  }
+  if (posts.some(({ asked, error }) => asked === 'modern' && error?.code === ERROR.headerMismatch)) return undefined;
+  if (posts.every(({ asked }) => asked === 'modern')) {
+    if (posts.every(({ answered }) => answered === 'legacy')) return `The server is legacy: ${told(last)}.`;
+    const isUnsupported = posts.every(({ error }) => error?.code === ERROR.unsupportedVersion);
+    return isUnsupported ? `The server does not speak the client's version: ${told(last)}.` : undefined;
+  }
+  if (last.method !== 'initialize') return undefined;
+  const countered = selectedVersion(last);
+  if (countered !== undefined) {
+    if (countered === last.version) return undefined;
+    return `The server answered ${last.version} with ${countered}, which the client does not speak.`;
+  }
+  const isTurnedDown =
+    TURNED_DOWN.includes(last.status ?? 0) || (last.status === 200 && last.error && last.error.code !== ERROR.internal);
+  return isTurnedDown ? `The server does not take the client's handshake: ${told(last)}.` : undefined;
+}
+
+export function wasRateLimited(trace: DecodedTrace): boolean {
+  return trace.some(({ status }) => status === 429);
+}
+
+/** Why a failed journey says nothing about compatibility. */
+export function obstacleIn(trace: DecodedTrace): string | undefined {
+  const culprit = culpritOf(trace);
+  const failure = culprit?.exchange.failure;
+  if (failure && ['refused', 'dns', 'tls'].includes(failure.kind)) return `It is unreachable: ${failure.message}.`;
+  if (!culprit || !NEEDS_CREDENTIALS.includes(culprit.status ?? 0)) return undefined;
+  return `It needs credentials: ${told(culprit)}. Pass them with --bearer-env, -H or the server's "headers".`;
+}

@@ -1,0 +1,90 @@
+import { randomInt } from 'node:crypto';
+import { Redactor } from '../core/capture/redact.ts';
+import { CouldNotTell, messageOf, UsageError } from '../core/errors.ts';
+import type { Run } from '../core/results/run.ts';
+import { requireProgram } from '../system/programs.ts';
+import { KnownDeviations } from './deviations.ts';
+import type { Lab } from './lab.ts';
+import { type LaunchOptions, openLauncher } from './launch/open.ts';
+import type { MatrixContext } from './matrix/context.ts';
+import { Ledger } from './matrix/ledger.ts';
+import { type Progress, walkMatrix } from './matrix/matrix.ts';
+import { commitOf, versionsOf } from './provenance.ts';
+import { STAGES } from './stages/index.ts';
+import { verdictOf } from './verdict.ts';
+
+export interface RunOptions extends LaunchOptions {
+  /** `matrix`, and names from STAGES. */
+  stages: readonly string[];
+  only?: string | undefined;
+  seed?: number | undefined;
+  timeoutMs?: number | undefined;
+  /** The command that runs this lab, for repeating a cell. */
+  command: string;
+  progress: Progress;
+  save(name: string, text: string): void;
+}
+
+export interface Judged {
+  run: Run;
+  /** Why parts of it could not be judged. */
+  obstacles: string[];
+}
+
+async function runAll(context: MatrixContext, options: RunOptions): Promise<Run> {
+  const { lab, launcher, ledger, deviations, seed } = context;
+  const { stages, only, balancer = 'embedded', progress, save } = options;
+  const date = new Date();
+  const matrix = await walkMatrix(context, { only, hasCells: stages.includes('matrix'), balancer, progress });
+  const versions = versionsOf(lab);
+  const run: Run = {
+    format: 1,
+    kind: 'run',
+    verdict: { status: 'could-not-tell', summary: 'The run has not finished.' },
+    provenance: { date: date.toISOString(), commit: commitOf(lab), seed, balancer, seconds: 0, only, versions },
+    findings: ledger.findings,
+    untested: ledger.untested,
+    ...matrix,
+    deviations: [],
+    observed: ledger.observed,
+    journeys: ledger.journeys,
+  };
+  const isAnyUp = matrix.servers.some(({ notRun }) => notRun === undefined);
+  for (const [name, load] of Object.entries(STAGES)) {
+    if (!stages.includes(name) || !isAnyUp) continue;
+    const { signal } = launcher;
+    const report = (done: number, total: number): void => progress(name, done, total);
+    const result = await (await load())({ lab, launcher, balancer, run, deviations, signal, progress: report, save });
+    await launcher.checkAlive();
+    Object.assign(run, result.section);
+    Object.assign(versions, result.versions);
+    run.findings.push(...result.findings);
+    run.untested.push(...(result.untested ?? []));
+  }
+  Object.assign(versions, launcher.versions);
+  run.provenance.seconds = Math.round((Date.now() - date.getTime()) / 100) / 10;
+  return { ...run, deviations: deviations.statuses() };
+}
+
+/** Starts a lab, walks the matrix and the other stages, and ends all that it started. */
+export async function runLab(lab: Lab, options: RunOptions): Promise<Judged> {
+  const { balancer = 'embedded', attach, seed = randomInt(1_000_000), timeoutMs, command, save } = options;
+  if (balancer !== 'embedded' && !attach) requireProgram(balancer);
+  const redactor = new Redactor(...lab.servers.values(), { secrets: lab.secrets });
+  const ledger = new Ledger(save);
+  const deviations = new KnownDeviations(lab.deviations);
+  const launcher = openLauncher(lab, options);
+  try {
+    const run = await runAll({ lab, launcher, redactor, deviations, ledger, seed, timeoutMs, command }, options);
+    const obstacles = [...ledger.obstacles];
+    return { run: { ...run, verdict: verdictOf(run, obstacles) }, obstacles };
+  } catch (error) {
+    // Whatever fails after a server has died is only a symptom, and a server's last output may hold a secret.
+    const cause = launcher.signal.aborted && !(error instanceof CouldNotTell) ? launcher.signal.reason : error;
+    if (cause instanceof CouldNotTell) throw new CouldNotTell(redactor.text(messageOf(cause)));
+    if (cause instanceof Error && !(cause instanceof UsageError)) cause.message = redactor.text(cause.message);
+    throw cause;
+  } finally {
+    await launcher.close();
+  }
+}
