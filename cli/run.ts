@@ -41,7 +41,10 @@ const EXIT_OF = { ok: EXIT.ok, faulty: EXIT.faulty, 'could-not-tell': EXIT.could
 function stagesOf({ stages, skip, only, url }: RunCommandOptions): string[] {
   const all = ['matrix', ...Object.keys(STAGES)];
   const named = (list = ''): string[] => {
-    const names = list.toLowerCase().split(/[\s,]+/).filter(Boolean);
+    const names = list
+      .toLowerCase()
+      .split(/[\s,]+/)
+      .filter(Boolean);
     const unknown = names.find((name) => !all.includes(name));
     if (unknown) throw new UsageError(`There is no stage "${unknown}".${likelyIntent(unknown, all)}`);
     return names;
@@ -72,7 +75,10 @@ function labOf(options: RunCommandOptions): Lab {
 }
 
 /** The same command again, with its credentials left out. */
-function commandOf({ lab, url, balancer, header = [], bearerEnv, call, timeout }: RunCommandOptions, loaded: Lab): string {
+function commandOf(
+  { lab, url, balancer, header = [], bearerEnv, call, timeout }: RunCommandOptions,
+  loaded: Lab,
+): string {
   const redactor = new Redactor(...loaded.servers.values());
   const option = (name: string, value: string | undefined): string[] => (value === undefined ? [] : [name, value]);
   return quote([

@@ -45,7 +45,9 @@ export interface Lab {
   /** Each server alone, then those that the file declares. */
   deployments: LabDeployment[];
   rehearsals: LabFile['rehearsals'];
+  /** The built-in ones, and those of its own file. */
   deviations: Deviation[];
+  deviationsFile: string | undefined;
   /** The values of its variables, which no output may hold. */
   secrets: string[];
 }

@@ -30,7 +30,9 @@ export function verdictOf(run: Run, obstacles: readonly string[]): Run['verdict'
   }
   const accepted = ran.filter((cell) => cell.accepted !== undefined).length;
   const sentences = [
-    ran.length === 0 ? 'Nothing is wrong in the stages that ran.' : `${count(ran.length - accepted, 'cell is', 'cells are')} as expected.`,
+    ran.length === 0
+      ? 'Nothing is wrong in the stages that ran.'
+      : `${count(ran.length - accepted, 'cell is', 'cells are')} as expected.`,
     accepted > 0 && `${count(accepted, 'other is', 'others are')} accepted.`,
     left > 0 && `${count(left, 'cell was', 'cells were')} not run.`,
   ];

@@ -29,7 +29,11 @@ export const run: DeclareCommand = (program, signal) => {
     .option('--baseline <file>', 'earlier results; a regression since then fails the run')
     .option('--stages <names>', `run just these, separated by commas: ${STAGE_NAMES}`)
     .option('--skip <names>', 'leave these stages out')
-    .option('--seed <number>', 'for the order of journeys; by default a new one', positive('--seed', { whole: true, most: 2 ** 31 }))
+    .option(
+      '--seed <number>',
+      'for the order of journeys; by default a new one',
+      positive('--seed', { whole: true, most: 2 ** 31 }),
+    )
     .option('--timeout <seconds>', 'how long a client waits for each step (default: 10)', positive('--timeout'))
     .option('--attach', "inside Compose: use the Compose file's services instead of starting any");
   addVerdictOptions(withTargetOptions(command))

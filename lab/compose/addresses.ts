@@ -1,7 +1,8 @@
 // Where things are inside Compose. The generator and the lab that runs there both read them from here.
-import type { Instance } from '../../lb/routing.ts';
+import type { Deployment, Instance } from '../../lb/routing.ts';
 import type { Lab, LabServer, Replica } from '../lab.ts';
 
+export const BALANCER_IMAGE = { haproxy: 'haproxy:2.6', nginx: 'nginx:1.31' } as const;
 const FIRST_BALANCER_PORT = 8001;
 const DEFAULT_PORT = 3000;
 
@@ -17,8 +18,15 @@ export function composeInstance(server: LabServer, replica: Replica): Instance {
   return { ...replica, url: `http://${serviceOf(replica)}:${portOf(server)}${pathOf(server)}` };
 }
 
-/** Both balancers serve each deployment on the same port. */
-export function balancerPorts({ deployments }: Lab): Map<string, number> {
-  const balanced = deployments.filter(({ direct }) => !direct);
-  return new Map(balanced.map(({ name }, index) => [name, FIRST_BALANCER_PORT + index]));
+/** Both balancers serve each deployment on the same port. No file holds a `url` server's address or credentials. */
+export function composeDeployments({ deployments, servers }: Lab): (Deployment & { port: number })[] {
+  const serverOf = ({ server }: Replica): LabServer => servers.get(server) as LabServer;
+  return deployments
+    .filter(({ direct, replicas }) => !direct && replicas.every((replica) => serverOf(replica).url === undefined))
+    .map(({ name, routing, replicas }, index) => ({
+      name,
+      routing,
+      instances: replicas.map((replica) => composeInstance(serverOf(replica), replica)),
+      port: FIRST_BALANCER_PORT + index,
+    }));
 }

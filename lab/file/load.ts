@@ -78,6 +78,7 @@ function labOf(file: LabFile, folder: string, variables: Variables): Lab {
     deployments: deploymentsOf(file, servers),
     rehearsals: file.rehearsals,
     deviations: deviationsOf(file, folder),
+    deviationsFile: file.deviations,
     secrets: [...variables.values],
   };
 }

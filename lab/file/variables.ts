@@ -4,6 +4,13 @@ const REFERENCE = /\$(\$?)\{([A-Za-z_]\w*)\}/g;
 /** The lab sets these for each command that it starts. */
 const SET_BY_THE_LAB = ['PORT', 'MCP_URL'];
 
+/** The variables of the environment that some text or value refers to. */
+export function namesIn(value: unknown): string[] {
+  return [...(JSON.stringify(value) ?? '').matchAll(REFERENCE)].flatMap(([, escaped, name = '']) =>
+    escaped || SET_BY_THE_LAB.includes(name) ? [] : [name],
+  );
+}
+
 /** Resolves `${VAR}` across one lab file, and remembers the values so that they can be kept out of every output. */
 export class Variables {
   readonly values = new Set<string>();

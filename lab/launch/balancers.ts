@@ -2,7 +2,7 @@ import type { Target } from '../../core/target.ts';
 import { type Balancer, startBalancer } from '../../lb/balancer.ts';
 import { compile } from '../../lb/compile.ts';
 import type { Deployment, Instance } from '../../lb/routing.ts';
-import { balancerPorts } from '../compose/addresses.ts';
+import { BALANCER_IMAGE, composeDeployments } from '../compose/addresses.ts';
 import type { Lab, LabDeployment, LabServer, Replica } from '../lab.ts';
 import { untilAnswering } from './running.ts';
 
@@ -22,28 +22,33 @@ export interface Balancers {
   close(): Promise<unknown>;
 }
 
-export function balancersFor(lab: Lab, options: { kind: BalancerKind; attach: boolean; signal: AbortSignal }): Balancers {
+export function balancersFor(
+  lab: Lab,
+  options: { kind: BalancerKind; attach: boolean; signal: AbortSignal },
+): Balancers {
   const { kind, attach, signal } = options;
   const versions: Record<string, string> = {};
   const started: Promise<Balancer>[] = [];
-  const ports = balancerPorts(lab);
 
   async function asService(service: 'haproxy' | 'nginx', deployments: Deployment[]): Promise<Addresses> {
-    const placed = deployments.map((deployment) => ({ ...deployment, port: ports.get(deployment.name) as number }));
+    const placed = composeDeployments(lab);
     const { unsupported } = compile(service, placed);
-    const served = placed.filter(({ name }) => !unsupported.has(name));
-    const urls = new Map(served.map(({ name, port }) => [name, `http://${service}:${port}/mcp`]));
+    const urls = new Map<string, string>();
+    for (const { name } of deployments.filter(({ name }) => !unsupported.has(name))) {
+      const port = placed.find((candidate) => candidate.name === name)?.port;
+      if (port === undefined) unsupported.set(name, `The ${service} service has no section for it.`);
+      else urls.set(name, `http://${service}:${port}/mcp`);
+    }
     for (const url of urls.values()) await untilAnswering(`Service ${service}`, url, signal);
+    versions[service] = `image ${BALANCER_IMAGE[service]}`;
     return { urls, unsupported };
   }
 
   async function balance(deployments: Deployment[]): Promise<Addresses> {
     if (deployments.length === 0) return { urls: new Map(), unsupported: new Map() };
-    if (attach && kind !== 'embedded' && deployments.every(({ name }) => ports.has(name))) {
-      return asService(kind, deployments);
-    }
+    if (attach && kind !== 'embedded') return asService(kind, deployments);
     signal.throwIfAborted();
-    const starting = startBalancer(attach ? 'embedded' : kind, deployments, { signal });
+    const starting = startBalancer(kind, deployments, { signal });
     started.push(starting);
     const balancer = await starting;
     if (balancer.kind !== 'embedded') versions[balancer.kind] = balancer.version;
@@ -59,7 +64,9 @@ export function balancersFor(lab: Lab, options: { kind: BalancerKind; attach: bo
       deployments.map(async (deployment) => {
         const notRun = deployment.replicas.map(({ server }) => sources.whyNot(server)).find(Boolean);
         if (notRun) entrances.set(deployment.name, { notRun });
-        return notRun ? [] : [{ ...deployment, instances: await Promise.all(deployment.replicas.map(sources.instance)) }];
+        return notRun
+          ? []
+          : [{ ...deployment, instances: await Promise.all(deployment.replicas.map(sources.instance)) }];
       }),
     );
     const { urls, unsupported } = await balance(running.flat().filter(({ direct }) => !direct));

@@ -61,7 +61,8 @@ export function judgeCell(
     ...tally(walked, planned.features),
     outcome,
     reason: observed.reason,
-    ranAnyway: walked.filter((each) => ranAnyway(each, executions && (executions.get(each.token) ?? 0))).length || undefined,
+    ranAnyway:
+      walked.filter((each) => ranAnyway(each, executions && (executions.get(each.token) ?? 0))).length || undefined,
     journey: example && ledger.journeys.push(excerptOf(example.trace, outcome !== 'works')) - 1,
     har: ledger.saveTrace(`cells/${deployment.name}/${client.summary.name}`, trace),
   };
@@ -92,6 +93,10 @@ export function judgeCell(
     fails,
     expected: deviation ? { outcomes: [outcome], basis, deviation: deviation.id } : prediction.expected,
     chance: prediction.chance || outcome === 'intermittent',
-    findings: ledger.record(judgement, ({ blame }) => (blame === 'client' ? client.summary.name : deployment.name), counts),
+    findings: ledger.record(
+      judgement,
+      ({ blame }) => (blame === 'client' ? client.summary.name : deployment.name),
+      counts,
+    ),
   };
 }

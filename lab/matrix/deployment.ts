@@ -54,7 +54,9 @@ function planCells({ deployment, clients, surveys }: Row, plan: Plan): PlannedCe
 /** By chance, a round can show no failure at all, or nothing but refusals. More journeys settle it. */
 function mayBeChance({ chance }: Prediction, recorded: readonly Recorded[]): boolean {
   const all = (holds: (each: Recorded) => boolean): boolean => recorded.every(holds);
-  return chance && (all(({ journey }) => journey.succeeded) || all(({ journey }) => journey.steps.connect?.ok === false));
+  return (
+    chance && (all(({ journey }) => journey.succeeded) || all(({ journey }) => journey.steps.connect?.ok === false))
+  );
 }
 
 async function executionsIn(row: Row, prefix: string, { launcher }: MatrixContext): Promise<Map<string, number>> {
@@ -68,7 +70,11 @@ async function executionsIn(row: Row, prefix: string, { launcher }: MatrixContex
 }
 
 /** Walks every client against one deployment, and judges each cell. */
-export async function walkRow(row: Row, entrance: Target | { notRun: string }, context: MatrixContext): Promise<Cell[]> {
+export async function walkRow(
+  row: Row,
+  entrance: Target | { notRun: string },
+  context: MatrixContext,
+): Promise<Cell[]> {
   const { launcher, seed, timeoutMs } = context;
   const servers = serversOf(row.deployment, context);
   const plan = planFor(servers, context);
@@ -84,7 +90,8 @@ export async function walkRow(row: Row, entrance: Target | { notRun: string }, c
     return {
       client,
       prefix: `${prefix}${index}-`,
-      plan: (token) => (plan.kind === 'user' ? plan : { ...plan, token, features: features[0] ? prediction.features : [] }),
+      plan: (token) =>
+        plan.kind === 'user' ? plan : { ...plan, token, features: features[0] ? prediction.features : [] },
       journeys: client.notRun ? 0 : isRemote || replicas > 1 ? Math.max(JOURNEYS_IN_A_FLEET, replicas) : JOURNEYS_ALONE,
       timeoutMs: awaitsInVain ? ENDPOINT_WAIT_MS : timeoutMs,
       mayTimeOut: awaitsInVain,
@@ -98,7 +105,8 @@ export async function walkRow(row: Row, entrance: Target | { notRun: string }, c
   const isCut = ({ trace }: Recorded): boolean =>
     trace.some(({ reply }) => reply === undefined || reply.status >= 500 || reply.ending === 'cut');
   if (recorded.some(isCut)) await launcher.checkAlive();
-  const isCounted = servers.every(({ builtin }) => builtin) && recorded.some(({ journey }) => journey.steps.call?.ok === false);
+  const isCounted =
+    servers.every(({ builtin }) => builtin) && recorded.some(({ journey }) => journey.steps.call?.ok === false);
   const executions = isCounted ? await executionsIn(row, prefix, context) : undefined;
   return planned.map((cell, index) =>
     cell.client.notRun

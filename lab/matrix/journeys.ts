@@ -56,7 +56,10 @@ function isHopeless({ recorded, mayTimeOut }: Itinerary): boolean {
   const timeouts = recorded.filter(({ journey }) =>
     [...Object.values(journey.steps), ...Object.values(journey.features)].some((step) => !step.ok && step.timedOut),
   );
-  return (!mayTimeOut && timeouts.length >= MOST_TIMEOUTS) || recorded.some(({ trace }) => trace.some(({ reply }) => reply?.status === 429));
+  return (
+    (!mayTimeOut && timeouts.length >= MOST_TIMEOUTS) ||
+    recorded.some(({ trace }) => trace.some(({ reply }) => reply?.status === 429))
+  );
 }
 
 async function walkOnce(itinerary: Itinerary, token: string, { target, signal }: Walking): Promise<void> {
@@ -75,7 +78,10 @@ export async function walkAll(itineraries: readonly Itinerary[], walking: Walkin
   let open = itineraries;
   for (let round = 0; round < MOST_ROUNDS && open.length > 0; round++) {
     const turns = open.flatMap((itinerary) =>
-      Array.from({ length: itinerary.journeys }, (_, at) => ({ itinerary, number: round * itinerary.journeys + at + 1 })),
+      Array.from({ length: itinerary.journeys }, (_, at) => ({
+        itinerary,
+        number: round * itinerary.journeys + at + 1,
+      })),
     );
     const walks = shuffled(turns, walking.seed + round).map(({ itinerary, number }) => {
       const walk = (): Promise<void> => walkOnce(itinerary, `${itinerary.prefix}${number}`, walking);

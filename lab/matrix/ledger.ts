@@ -22,7 +22,11 @@ export class Ledger {
   }
 
   /** Gives the findings' positions in `observed`. Those that count against the run are listed once per source. */
-  record({ findings, untested, passed }: Judgement, sourceOf: (finding: Finding) => string, counts: (finding: Finding) => boolean): number[] {
+  record(
+    { findings, untested, passed }: Judgement,
+    sourceOf: (finding: Finding) => string,
+    counts: (finding: Finding) => boolean,
+  ): number[] {
     for (const rule of [...passed, ...findings.map(({ rule }) => rule)]) this.#judged.add(rule);
     for (const entry of untested) if (!this.#untested.has(entry.rule)) this.#untested.set(entry.rule, entry);
     return findings.map((whole) => {

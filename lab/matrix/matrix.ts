@@ -34,7 +34,10 @@ function choose(clients: MatrixClient[], deployments: LabDeployment[], only = '*
   const isChosen = (client: string, deployment: string): boolean =>
     only.includes('/') ? matches(idOf(client, deployment)) : matches(client) || matches(deployment);
   const rows = deployments
-    .map((deployment) => ({ deployment, clients: clients.filter((one) => isChosen(one.summary.name, deployment.name)) }))
+    .map((deployment) => ({
+      deployment,
+      clients: clients.filter((one) => isChosen(one.summary.name, deployment.name)),
+    }))
     .filter((row) => row.clients.length > 0);
   if (rows.length > 0) return rows;
   const [clientNames, names] = [clients.map(({ summary }) => summary.name), deployments.map(({ name }) => name)];
@@ -43,7 +46,10 @@ function choose(clients: MatrixClient[], deployments: LabDeployment[], only = '*
   throw new UsageError(`--only ${only} matches no cell. A cell is CLIENT/DEPLOYMENT.${hint}`);
 }
 
-function summaryOf({ name, group, about, specimen, direct, routing, replicas }: LabDeployment, balancer: string): RunDeployment {
+function summaryOf(
+  { name, group, about, specimen, direct, routing, replicas }: LabDeployment,
+  balancer: string,
+): RunDeployment {
   const path = direct ? { routing: [] } : { balancer, routing: routingInWords(routing) };
   return { name, group, about, specimen: specimen || undefined, instances: replicas, ...path };
 }

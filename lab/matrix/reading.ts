@@ -15,7 +15,7 @@ export function labelOf({ method, sent, exchange }: Decoded): string {
 export function answerOf(decoded: Decoded): string {
   const { status, error, result, sseEndpoint, framing, exchange } = decoded;
   if (status === undefined) return exchange.failure ? `no reply (${exchange.failure.kind})` : 'no reply';
-  if (error) return `${status}, ${error.code} ${clip(error.message, 120)}`.trim();
+  if (error) return `${status}, ${error.code} ${clip(asString(error.message) ?? '', 120)}`.trim();
   if (result) return `${status}, ${selectedVersion(decoded) ?? 'result'}`;
   if (sseEndpoint !== undefined) return `${status}, endpoint`;
   return framing === 'sse' ? `${status}, stream` : `${status}`;
@@ -45,7 +45,9 @@ export function culpritOf(trace: DecodedTrace): Decoded | undefined {
   const fellBack = posts.some(({ method }) => method === 'initialize');
   const isFallbackCue = ({ method, error }: Decoded): boolean =>
     fellBack && method === 'server/discover' && error?.code !== ERROR.headerMismatch;
-  return posts.find((decoded) => wentWrong(decoded) && !isFallbackCue(decoded)) ?? (posts.length ? undefined : trace[0]);
+  return (
+    posts.find((decoded) => wentWrong(decoded) && !isFallbackCue(decoded)) ?? (posts.length ? undefined : trace[0])
+  );
 }
 
 /** Why a failed journey never got going, if that is because the two sides share no version or transport. */

@@ -20,7 +20,13 @@ export interface Surveyed {
   profile?: ServerProfile | undefined;
 }
 
-function profileOf(server: LabServer, era: Era, build: Build | undefined, probed: ProbeResult, trace: Trace): ServerProfile {
+function profileOf(
+  server: LabServer,
+  era: Era,
+  build: Build | undefined,
+  probed: ProbeResult,
+  trace: Trace,
+): ServerProfile {
   const sessions = server.sessions ?? build?.sessions;
   const transport = probed.transport === 'http+sse' ? 'http-sse' : 'streamable-http';
   const issuesIds = (): boolean => handshakes(decodeTrace(trace)).some(({ sessionIssued }) => sessionIssued);
@@ -62,7 +68,10 @@ export async function survey(server: LabServer, context: MatrixContext, isJudged
   const subject = build?.name ?? (BUILDS.some((other) => other.name === name) ? `your ${name}` : name);
   const sdk = server.sdk ?? (build && `${build.sdk.package} ${build.sdk.version}`);
   const known = { name, era: server.era ?? build?.era, sdk, about: server.about ?? build?.about, specimen };
-  const unknown = (notRun: string): Surveyed => ({ subject, summary: { ...known, era: known.era ?? 'unknown', notRun } });
+  const unknown = (notRun: string): Surveyed => ({
+    subject,
+    summary: { ...known, era: known.era ?? 'unknown', notRun },
+  });
   const lack = launcher.whyNot(name);
   if (lack) return unknown(lack);
 
@@ -81,13 +90,21 @@ export async function survey(server: LabServer, context: MatrixContext, isJudged
   const explained = isJudged ? deviations.explain({ place: 'probe', subjects: [subject], rules }) : [];
   const counts = ({ rule, level }: Finding): boolean =>
     !specimen && !(build && level === 'advice') && !explained.some((deviation) => deviation.rule === rule);
-  const mislabelled = ledger.record({ findings: wrongEra(server, result), untested: [], passed: [] }, () => name, () => true);
+  const mislabelled = ledger.record(
+    { findings: wrongEra(server, result), untested: [], passed: [] },
+    () => name,
+    () => true,
+  );
   const findings = [...mislabelled, ...(isJudged ? ledger.record(result, () => name, counts) : [])];
   const har = ledger.saveTrace(`probes/${name}`, trace);
   const era = known.era ?? result.era;
   return {
     subject,
-    summary: { ...known, era, probe: { era: result.era, versions: result.versions, passed: result.passed.length, findings, har } },
+    summary: {
+      ...known,
+      era,
+      probe: { era: result.era, versions: result.versions, passed: result.passed.length, findings, har },
+    },
     profile: era === 'mixed' || era === 'unknown' ? undefined : profileOf(server, era, build, result, trace),
   };
 }

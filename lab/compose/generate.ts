@@ -1,0 +1,102 @@
+import { basename, relative, sep } from 'node:path';
+import { Document, isScalar, visit } from 'yaml';
+import { compile } from '../../lb/compile.ts';
+import { packagePath } from '../../system/paths.ts';
+import { loadLab } from '../file/load.ts';
+import { type Lab, replicasOf } from '../lab.ts';
+import { composeDeployments, serviceOf } from './addresses.ts';
+import {
+  balancerService,
+  dependingOn,
+  type Layout,
+  labService,
+  reportService,
+  type Service,
+  SHARED,
+  serverService,
+} from './services.ts';
+
+export const GENERATED = '# Written by `mcp-lab generate`';
+const OWN_SERVICES = ['haproxy', 'nginx', 'lab', 'report'];
+
+const COMMENTS: Record<string, string> = {
+  haproxy: ' Each deployment has a port of its own. To reach one from here: docker compose port haproxy 8001',
+  nginx: ' The same deployments on the same ports. To walk these instead: BALANCER=nginx docker compose up',
+  lab: ' Does the job and exits with its verdict. It is root only until it has become the owner of the lab file.',
+  report: ' Serves results/latest on loopback, and prints its address.',
+};
+
+export interface Generated {
+  /** By path, from the Compose file's folder. */
+  files: Record<string, string>;
+  /** What a balancer cannot express, and so leaves out. */
+  notes: string[];
+}
+
+function pathFrom(folder: string, to: string): string {
+  const path = relative(folder, to).split(sep).join('/');
+  return path === '' ? '.' : path.startsWith('..') ? path : `./${path}`;
+}
+
+function serverServices(lab: Lab, layout: Layout): Record<string, Service> {
+  const started = [...lab.servers.values()].filter(({ url }) => url === undefined);
+  return Object.fromEntries(
+    started.flatMap((server) => replicasOf(server).map((each) => [serviceOf(each), serverService(server, each, layout)])),
+  );
+}
+
+/** Anchors for what is shared, short lists on one line, and a blank line and a comment above each service. */
+function composeText(content: Record<string, unknown>, anchors: Record<string, object>): string {
+  const extensions = Object.fromEntries(Object.entries(anchors).map(([name, value]) => [`x-${name}`, value]));
+  const document = new Document({ ...extensions, ...content }, { anchorPrefix: 'shared-' });
+  const names = new Map<string | undefined, string>();
+  visit(document, {
+    Pair(_, { key, value }, path) {
+      if (!isScalar(key)) return;
+      const name = String(key.value);
+      const isService = path.length === 4 && Object.hasOwn(content.services as object, name) && path[3] === document.get('services');
+      if (path.length === 2 || isService) key.spaceBefore = true;
+      if (isService && OWN_SERVICES.includes(name)) key.commentBefore = COMMENTS[name];
+      const { anchor } = (value ?? {}) as { anchor?: string };
+      if (anchor) names.set(anchor, name.replace(/^x-/, ''));
+    },
+    Seq(_, list) {
+      list.flow = true;
+    },
+    Map(_, map) {
+      map.flow = map.has('condition');
+    },
+  });
+  const text = document.toString({ lineWidth: 120, flowCollectionPadding: false, nullStr: '', singleQuote: false });
+  return text.replace(/(?<=: [&*])shared-\d+$/gm, (anchor) => names.get(anchor) ?? anchor);
+}
+
+/** The Compose file and balancer configurations of a lab, for the folder in which they will lie. */
+export function generate(labFile: string, folder: string): Generated {
+  const lab = loadLab(labFile, { keepVariables: true });
+  const layout = {
+    labFolder: pathFrom(folder, lab.folder),
+    labFile: basename(labFile),
+    dockerfileFolder: pathFrom(folder, packagePath('')),
+  };
+  const heading = `${GENERATED} from ${layout.labFile}. Change that file and generate again.\n`;
+  const servers = serverServices(lab, layout);
+  const healthy = dependingOn(servers);
+  const deployments = composeDeployments(lab);
+  const files: Generated['files'] = {};
+  const notes: string[] = [];
+  const balancers: Record<string, Service> = {};
+  for (const [kind, file] of [['haproxy', 'lb/haproxy.cfg'], ['nginx', 'lb/nginx.conf']] as const) {
+    const { text, unsupported } = compile(kind, deployments);
+    const ports = deployments.filter(({ name }) => !unsupported.has(name)).map(({ port }) => port);
+    notes.push(...[...unsupported].map(([name, reason]) => `${file} leaves out ${name}: ${reason}`));
+    if (ports.length === 0) continue;
+    files[file] = `${heading}\n${text}`;
+    balancers[kind] = balancerService(kind, ports, healthy);
+  }
+  const report = reportService();
+  const dependencies = { '<<': healthy, ...dependingOn({ ...balancers, report }) };
+  const services = { lab: labService(lab, layout, dependencies), report, ...balancers, ...servers };
+  const compose = composeText({ services, volumes: { bus: {} } }, { ...SHARED, 'every-server': healthy });
+  return { files: { 'docker-compose.yml': `${heading}#\n#   docker compose up --exit-code-from lab\n${compose}`, ...files }, notes };
+}
