@@ -1,5 +1,5 @@
 import { existsSync, mkdirSync, mkdtempSync, readFileSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs';
-import { dirname, join, normalize } from 'node:path';
+import { dirname, join } from 'node:path';
 import { setTimeout as delay } from 'node:timers/promises';
 import { CouldNotTell, messageOf, UsageError } from '../core/errors.ts';
 
@@ -30,8 +30,18 @@ function refuseToOverwrite(folder: string): void {
   throw new UsageError(`${join(folder, foreign)} was not written by mcp-lab. Move it, or choose another --out.`);
 }
 
-async function lock(path: string): Promise<void> {
-  while (mkdirSync(path, { recursive: true }) === undefined) {
+function tookLock(path: string): boolean {
+  try {
+    mkdirSync(path);
+    return true;
+  } catch (error) {
+    if ((error as NodeJS.ErrnoException).code === 'EEXIST') return false;
+    throw error;
+  }
+}
+
+async function lock(path: string, take: typeof tookLock): Promise<void> {
+  while (!take(path)) {
     const heldSince = statSync(path, { throwIfNoEntry: false })?.mtimeMs ?? Date.now();
     if (Math.abs(Date.now() - heldSince) > STALE_LOCK_MS) rmSync(path, { recursive: true, force: true });
     await delay(25);
@@ -44,7 +54,7 @@ function moveIn(staging: string, folder: string, names: ReadonlySet<string>): vo
   writeFileSync(join(staging, MANIFEST), `${[...names].join('\n')}\n`);
   for (const name of names) mkdirSync(dirname(join(folder, name)), { recursive: true });
   for (const name of [MANIFEST, ...names]) renameSync(join(staging, name), join(folder, name));
-  const outdated = earlier.filter((name) => !names.has(name) && !normalize(name).startsWith('..'));
+  const outdated = earlier.filter((name) => !names.has(name) && !name.split(/[\\/]/).includes('..'));
   for (const name of outdated) rmSync(join(folder, name), { force: true });
 }
 
@@ -77,7 +87,7 @@ export function openOutput(folder: string): Output {
       names.add(name);
     },
     async publish(finish) {
-      await lock(join(folder, LOCK));
+      await lock(join(folder, LOCK), (path) => writing(() => tookLock(path)));
       try {
         finish();
         writing(() => moveIn(staging, folder, names));

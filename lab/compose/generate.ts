@@ -41,7 +41,9 @@ function pathFrom(folder: string, to: string): string {
 function serverServices(lab: Lab, layout: Layout): Record<string, Service> {
   const started = [...lab.servers.values()].filter(({ url }) => url === undefined);
   return Object.fromEntries(
-    started.flatMap((server) => replicasOf(server).map((each) => [serviceOf(each), serverService(server, each, layout)])),
+    started.flatMap((server) =>
+      replicasOf(server).map((each) => [serviceOf(each), serverService(server, each, layout)]),
+    ),
   );
 }
 
@@ -54,7 +56,8 @@ function composeText(content: Record<string, unknown>, anchors: Record<string, o
     Pair(_, { key, value }, path) {
       if (!isScalar(key)) return;
       const name = String(key.value);
-      const isService = path.length === 4 && Object.hasOwn(content.services as object, name) && path[3] === document.get('services');
+      const isService =
+        path.length === 4 && Object.hasOwn(content.services as object, name) && path[3] === document.get('services');
       if (path.length === 2 || isService) key.spaceBefore = true;
       if (isService && OWN_SERVICES.includes(name)) key.commentBefore = COMMENTS[name];
       const { anchor } = (value ?? {}) as { anchor?: string };
@@ -86,7 +89,10 @@ export function generate(labFile: string, folder: string): Generated {
   const files: Generated['files'] = {};
   const notes: string[] = [];
   const balancers: Record<string, Service> = {};
-  for (const [kind, file] of [['haproxy', 'lb/haproxy.cfg'], ['nginx', 'lb/nginx.conf']] as const) {
+  for (const [kind, file] of [
+    ['haproxy', 'lb/haproxy.cfg'],
+    ['nginx', 'lb/nginx.conf'],
+  ] as const) {
     const { text, unsupported } = compile(kind, deployments);
     const ports = deployments.filter(({ name }) => !unsupported.has(name)).map(({ port }) => port);
     notes.push(...[...unsupported].map(([name, reason]) => `${file} leaves out ${name}: ${reason}`));
@@ -98,5 +104,8 @@ export function generate(labFile: string, folder: string): Generated {
   const dependencies = { '<<': healthy, ...dependingOn({ ...balancers, report }) };
   const services = { lab: labService(lab, layout, dependencies), report, ...balancers, ...servers };
   const compose = composeText({ services, volumes: { bus: {} } }, { ...SHARED, 'every-server': healthy });
-  return { files: { 'docker-compose.yml': `${heading}#\n#   docker compose up --exit-code-from lab\n${compose}`, ...files }, notes };
+  return {
+    files: { 'docker-compose.yml': `${heading}#\n#   docker compose up --exit-code-from lab\n${compose}`, ...files },
+    notes,
+  };
 }

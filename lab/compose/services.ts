@@ -43,7 +43,10 @@ function passedThrough(value: unknown, own: Record<string, string> = {}): Record
 
 export function serverService(server: LabServer, replica: Replica, layout: Layout): Service {
   const port = portOf(server);
-  const own = Object.entries(server.env).map(([name, value]) => [name, composeText(value.replaceAll(/\$\{PORT\}/g, `${port}`))]);
+  const own = Object.entries(server.env).map(([name, value]) => [
+    name,
+    composeText(value.replaceAll(/\$\{PORT\}/g, `${port}`)),
+  ]);
   const env = { INSTANCE: replica.name, ...Object.fromEntries(own) };
   if (server.builtin !== undefined) {
     const command = ['node', 'dist/server.js', server.builtin];
@@ -89,7 +92,8 @@ export function balancerService(kind: 'haproxy' | 'nginx', ports: readonly numbe
 
 export function labService(lab: Lab, layout: Layout, dependencies: Service): Service {
   const { labFolder, labFile } = layout;
-  const needsFolder = lab.clients.length > 0 || lab.deviationsFile !== undefined || [...lab.servers.values()].some((s) => s.command);
+  const needsFolder =
+    lab.clients.length > 0 || lab.deviationsFile !== undefined || [...lab.servers.values()].some((s) => s.command);
   const balancer = composeDeployments(lab).length > 0 ? ['--balancer', `\${BALANCER:-haproxy}`] : [];
   const variables = [...lab.servers.values(), ...lab.clients].map((entry) => passedThrough(entry, entry.env));
   return {
@@ -103,7 +107,10 @@ export function labService(lab: Lab, layout: Layout, dependencies: Service): Ser
     command: ['mcp-lab', 'run', '--attach', '--lab', labFile, ...balancer, '--out', '/results/latest'],
     working_dir: '/lab',
     environment: Object.assign({ GITHUB_SHA: null }, passedThrough(lab.call), ...variables),
-    volumes: [needsFolder ? `${labFolder}:/lab:ro` : `${labFolder}/${labFile}:/lab/${labFile}:ro`, './results:/results'],
+    volumes: [
+      needsFolder ? `${labFolder}:/lab:ro` : `${labFolder}/${labFile}:/lab/${labFile}:ro`,
+      './results:/results',
+    ],
     stop_grace_period: '15s',
     depends_on: dependencies,
   };
@@ -121,4 +128,3 @@ export function reportService(): Service {
     healthcheck: { ...listensOn(REPORT_PORT), test: ['CMD', 'bash', '-c', `</dev/tcp/127.0.0.1/${port}`] },
   };
 }
-

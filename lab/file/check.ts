@@ -1,3 +1,4 @@
+import { SDK_CLIENTS } from '../../clients/sdk/clients.ts';
 import type { Lab } from '../lab.ts';
 import type { LabFile } from './schema.ts';
 import { type KeyPath, likelyIntent, type Mistake } from './yaml.ts';
@@ -23,6 +24,7 @@ export function mistakesInNames(file: LabFile): Mistake[] {
   const replicas = Object.entries(file.servers).flatMap(([server, { replicas = 1 }]) =>
     Array.from({ length: replicas }, (_, index) => `${server}-${index + 1}`),
   );
+  const builtinClients = SDK_CLIENTS.map(({ name }) => name);
   const members = [...servers, ...replicas];
   const deployments = Object.entries(file.deployments ?? {});
   const inPool = (names: readonly string[] = [], ...path: KeyPath): Mistake[] =>
@@ -34,6 +36,13 @@ export function mistakesInNames(file: LabFile): Mistake[] {
       ...serverNames,
       ...deployments.map(([name]) => ({ name, path: ['deployments', name], kind: 'a deployment' })),
     ]),
+    ...clashes([
+      ...builtinClients.map((name) => ({ name, path: [], kind: 'a built-in client' })),
+      ...Object.keys(file.clients ?? {}).map((name) => ({ name, path: ['clients', name], kind: 'a client' })),
+    ]),
+    ...(file.builtinClients ?? []).flatMap((name, index) =>
+      mustBeOneOf('built-in client', name, builtinClients, ['builtinClients', index]),
+    ),
     ...deployments.flatMap(([name, { servers, pools = {} }]) => [
       ...inPool(servers, name),
       ...Object.entries(pools).flatMap(([pool, { servers }]) => inPool(servers, name, 'pools', pool)),

@@ -51,6 +51,9 @@ function mistakesIn(issue: z.core.$ZodIssue, value: unknown, above: KeyPath = []
     const nearest = issue.errors.find((issues) => !issues.some(isWrongType));
     if (nearest) return nearest.flatMap((inner) => mistakesIn(inner, value, path));
   }
+  if (issue.code === 'invalid_union' && 'options' in issue && Array.isArray(issue.options)) {
+    return [{ path, message: `Unknown value.${likelyIntent(String(found), issue.options.map(String))}` }];
+  }
   if (issue.code === 'invalid_key') return issue.issues.map(({ message }) => ({ path, message }));
   if (found === undefined && path.length > 0) return [{ path, message: 'This key is required.' }];
   if (issue.code === 'invalid_value') {

@@ -1,4 +1,3 @@
-import picomatch from 'picomatch';
 import { commandWalker } from '../../clients/command.ts';
 import { sdkWalker } from '../../clients/journey.ts';
 import { SDK_CLIENTS } from '../../clients/sdk/clients.ts';
@@ -20,7 +19,7 @@ export interface MatrixClient {
 }
 
 export function clientsOf(lab: Lab): MatrixClient[] {
-  const isChosen = picomatch(lab.builtinClients ?? '*');
+  const isChosen = (name: string): boolean => lab.builtinClients?.includes(name) ?? true;
   const builtin = SDK_CLIENTS.filter(({ name }) => isChosen(name)).map((client): MatrixClient => {
     const { name, era, about, sdk } = client;
     return {
