@@ -80,10 +80,10 @@ deployments:
     servers: [dual-sessions]
     faults: [{ fault: drop, header: Mcp-Name }]
     specimen: true
-  drops-param-headers:
-    about: A proxy that drops every Mcp-Param-* header.
+  drops-param-header:
+    about: A proxy that drops the header in which a tool's parameter is mirrored.
     servers: [dual-sessions]
-    faults: [{ fault: drop, header: Mcp-Param-* }]
+    faults: [{ fault: drop, header: Mcp-Param-Region }]
     specimen: true
   drops-session-header:
     about: A proxy that drops Mcp-Session-Id on the way back.

@@ -1,3 +1,4 @@
+import type { RealBalancer } from '../../lb/compile.ts';
 import { namesIn } from '../file/variables.ts';
 import type { Lab, LabServer, Replica } from '../lab.ts';
 import { BALANCER_IMAGE, composeDeployments, portOf } from './addresses.ts';
@@ -73,7 +74,7 @@ export function dependingOn(services: Record<string, Service>): Service {
   return Object.fromEntries(conditions);
 }
 
-export function balancerService(kind: 'haproxy' | 'nginx', ports: readonly number[], servers: Service): Service {
+export function balancerService(kind: RealBalancer, ports: readonly number[], servers: Service): Service {
   const [first, last] = [ports[0] as number, ports.at(-1)];
   const config =
     kind === 'haproxy'

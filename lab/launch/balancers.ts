@@ -1,12 +1,12 @@
 import type { Target } from '../../core/target.ts';
 import { type Balancer, startBalancer } from '../../lb/balancer.ts';
-import { compile } from '../../lb/compile.ts';
+import { type BalancerKind, compile, type RealBalancer } from '../../lb/compile.ts';
 import type { Deployment, Instance } from '../../lb/routing.ts';
+import { endpointOf } from '../../lb/site.ts';
 import { BALANCER_IMAGE, composeDeployments } from '../compose/addresses.ts';
 import type { Lab, LabDeployment, LabServer, Replica } from '../lab.ts';
 import { untilAnswering } from './running.ts';
 
-export type BalancerKind = 'embedded' | 'haproxy' | 'nginx';
 type Entrance = Target | { notRun: string };
 type Addresses = Pick<Balancer, 'urls' | 'unsupported'>;
 
@@ -19,6 +19,8 @@ interface Sources {
 export interface Balancers {
   versions: Record<string, string>;
   expose(deployments: readonly LabDeployment[], sources: Sources): Promise<Map<string, Entrance>>;
+  /** How one of them died, if one has. */
+  death(): Promise<string | undefined>;
   close(): Promise<unknown>;
 }
 
@@ -30,14 +32,14 @@ export function balancersFor(
   const versions: Record<string, string> = {};
   const started: Promise<Balancer>[] = [];
 
-  async function asService(service: 'haproxy' | 'nginx', deployments: Deployment[]): Promise<Addresses> {
+  async function asService(service: RealBalancer, deployments: Deployment[]): Promise<Addresses> {
     const placed = composeDeployments(lab);
     const { unsupported } = compile(service, placed);
     const urls = new Map<string, string>();
     for (const { name } of deployments.filter(({ name }) => !unsupported.has(name))) {
-      const port = placed.find((candidate) => candidate.name === name)?.port;
-      if (port === undefined) unsupported.set(name, `The ${service} service has no section for it.`);
-      else urls.set(name, `http://${service}:${port}/mcp`);
+      const site = placed.find((candidate) => candidate.name === name);
+      if (site) urls.set(name, `http://${service}:${site.port}${endpointOf(site)}`);
+      else unsupported.set(name, `The ${service} service has no section for it.`);
     }
     for (const url of urls.values()) await untilAnswering(`Service ${service}`, url, signal);
     versions[service] = `image ${BALANCER_IMAGE[service]}`;
@@ -79,5 +81,6 @@ export function balancersFor(
     return entrances;
   }
 
-  return { versions, expose, close: () => Promise.allSettled(started.map(async (one) => (await one).close())) };
+  const death = async (): Promise<string | undefined> => (await Promise.all(started)).find((one) => one.death)?.death;
+  return { versions, expose, death, close: () => Promise.allSettled(started.map(async (one) => (await one).close())) };
 }

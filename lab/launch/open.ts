@@ -1,11 +1,12 @@
 import { setMaxListeners } from 'node:events';
 import { setTimeout as delay } from 'node:timers/promises';
 import { CouldNotTell } from '../../core/errors.ts';
+import type { BalancerKind } from '../../lb/compile.ts';
 import type { Instance } from '../../lb/routing.ts';
 import { accepts } from '../../system/ports.ts';
 import { composeInstance } from '../compose/addresses.ts';
 import { type Lab, type LabServer, type Replica, replicasOf } from '../lab.ts';
-import { type BalancerKind, balancersFor } from './balancers.ts';
+import { balancersFor } from './balancers.ts';
 import type { Launcher, OwnInstance } from './launcher.ts';
 import { lackOf, setups } from './prepare.ts';
 import { localReplicas } from './replicas.ts';
@@ -87,6 +88,8 @@ export function openLauncher(lab: Lab, options: LaunchOptions = {}): Launcher {
         await delay(LAST_WORDS_MS, undefined, { signal }).catch(() => {});
         died(name, 'stopped listening.');
       }
+      const death = await balancers.death();
+      if (death) ending.abort(new CouldNotTell(`The balancer died during the run: ${death}`));
       signal.throwIfAborted();
     },
     async close() {

@@ -2,6 +2,7 @@
 import type { Feature } from '../../core/catalogue.ts';
 import type { HeaderLine } from '../../core/exchange.ts';
 import { HEADER, type Lane, NEWEST_MODERN, VERSION_HEADER_SINCE } from '../../core/protocol.ts';
+import { affects } from '../../lb/faults.ts';
 import { type Reach, reach } from '../../lb/reach.ts';
 import type { Fault, Routing } from '../../lb/routing.ts';
 import type { Replica } from '../lab.ts';
@@ -23,14 +24,9 @@ export type Ending =
 
 type Mishap = Exclude<Ending, { kind: 'served' }>;
 
-/** State that each replica keeps to itself unless it was built to share it. */
-const SHARED_STATE: readonly Feature[] = ['elicitation', 'list-changed'];
-
 export function harms(fault: Fault, header: string): boolean {
   if (!('header' in fault)) return false;
-  const [pattern, name] = [fault.header.toLowerCase(), header.toLowerCase()];
-  const isNamed = pattern.endsWith('*') ? name.startsWith(pattern.slice(0, -1)) : name === pattern;
-  return isNamed && (fault.in === 'request' || header === HEADER.session);
+  return affects(fault, header) && (fault.in === 'request' || header === HEADER.session);
 }
 
 function isHarmed({ routing }: Fleet, header: string): boolean {
@@ -57,10 +53,11 @@ function afterHops(
   const endings: Ending[] = [...mishaps.values()].filter((mishap) => mishap !== undefined);
   if (!hops.every((hop) => hop.some(mayServe))) return endings;
   const able = members.filter(mayServe).map(({ profile }) => profile);
+  // Elicitation takes a second request, which another replica can serve only with the first one's state.
   const sharesState = able.length === 1 || able.every(({ isBuiltin }) => isBuiltin);
   const features = (able[0]?.features[served.lane] ?? [])
     .filter((feature) => able.every(({ features }) => features[served.lane]?.includes(feature)))
-    .filter((feature) => sharesState || !SHARED_STATE.includes(feature));
+    .filter((feature) => sharesState || feature !== 'elicitation');
   return [...endings, { kind: 'served', ...served, features }];
 }
 

@@ -22,7 +22,6 @@ export interface ServerProfile extends Profile {
   isProbed: boolean;
   /** One of the lab's own builds, whose replicas share request state and changes. */
   isBuiltin: boolean;
-  catalogue: boolean;
   /** Its modern results are malformed on purpose. */
   spoilsModernLane: boolean;
 }

@@ -1,5 +1,6 @@
 import type { Finding, Untested } from '../../core/results/finding.ts';
 import type { Run } from '../../core/results/run.ts';
+import type { BalancerKind } from '../../lb/compile.ts';
 import type { KnownDeviations } from '../deviations.ts';
 import type { Lab } from '../lab.ts';
 import type { Launcher } from '../launch/launcher.ts';
@@ -7,7 +8,7 @@ import type { Launcher } from '../launch/launcher.ts';
 export interface StageContext {
   lab: Lab;
   launcher: Launcher;
-  balancer: 'embedded' | 'haproxy' | 'nginx';
+  balancer: BalancerKind;
   /** The matrix, with each server's era. It has no cells if it was skipped. */
   run: Readonly<Run>;
   deviations: KnownDeviations;
