@@ -2,13 +2,16 @@
 #
 #   docker compose up --exit-code-from lab
 
-x-builtin-server: &builtin-server
-  image: mcp-lab:local
-  pull_policy: never
-  cap_drop: &shared-1 [ALL]
-  security_opt: &shared-2 [no-new-privileges]
+x-confined: &confined
+  cap_drop: [ALL]
+  security_opt: [no-new-privileges]
   stop_grace_period: 2s
   init: true
+
+x-builtin-server: &builtin-server
+  <<: *confined
+  image: mcp-lab:local
+  pull_policy: never
   volumes: [bus:/bus]
   healthcheck:
     test: [CMD, bash, -c, </dev/tcp/127.0.0.1/3000]
@@ -21,12 +24,6 @@ x-builtin-environment: &builtin-environment
   ALLOWED_HOSTS: "*"
   STATE_KEY: shared-by-all-replicas-and-not-a-secret
   CHANGE_BUS: /bus/changes
-
-x-confined: &confined
-  cap_drop: *cap_drop
-  security_opt: *security_opt
-  stop_grace_period: 2s
-  init: true
 
 x-every-server: &every-server
   legacy-2024-11-05-1: {condition: service_healthy}
@@ -44,7 +41,7 @@ x-every-server: &every-server
   half-migrated-1: {condition: service_healthy}
 
 services:
-  
+
   # Does the job and exits with its verdict. It is root only until it has become the owner of the lab file.
   lab:
     <<: *confined

@@ -1,6 +1,7 @@
 // What the lab's own servers serve, as their callers see it. servers/ may not import this, so a test holds the two together.
 
-export const FEATURES = ['progress', 'elicitation', 'list-changed', 'header-param', 'prompt', 'resource'] as const;
+/** In the order tried. A client that hears of changes drops its list of tools, without which it mirrors no parameter. */
+export const FEATURES = ['progress', 'elicitation', 'header-param', 'prompt', 'resource', 'list-changed'] as const;
 export type Feature = (typeof FEATURES)[number];
 
 /** Each tool answers with one text block that holds a JSON object. docs/servers.md has their arguments. */

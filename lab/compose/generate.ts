@@ -71,7 +71,7 @@ function composeText(content: Record<string, unknown>, anchors: Record<string, o
     },
   });
   const text = document.toString({ lineWidth: 120, flowCollectionPadding: false, nullStr: '', singleQuote: false });
-  return text.replace(/(?<=: [&*])shared-\d+$/gm, (anchor) => names.get(anchor) ?? anchor);
+  return text.replace(/ +$/gm, '').replace(/(?<=: [&*])shared-\d+$/gm, (anchor) => names.get(anchor) ?? anchor);
 }
 
 /** The Compose file and balancer configurations of a lab, for the folder in which they will lie. */

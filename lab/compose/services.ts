@@ -17,7 +17,7 @@ const REPORT_PORT = 8377;
 
 /** What several services have in common. The file writes each once, under an anchor of that name. */
 const confined = { cap_drop: ['ALL'], security_opt: ['no-new-privileges'], stop_grace_period: '2s', init: true };
-const labImage = { image: IMAGE, pull_policy: 'never', ...confined };
+const labImage = { '<<': confined, image: IMAGE, pull_policy: 'never' };
 
 function listensOn(port: number): Service {
   // bash costs far less to start than Node, and the images have no curl.
@@ -32,7 +32,7 @@ const builtinEnvironment = {
   STATE_KEY: 'shared-by-all-replicas-and-not-a-secret',
   CHANGE_BUS: '/bus/changes',
 };
-export const SHARED = { 'builtin-server': builtinServer, 'builtin-environment': builtinEnvironment, confined };
+export const SHARED = { confined, 'builtin-server': builtinServer, 'builtin-environment': builtinEnvironment };
 
 /** Compose reads `${VAR}` and `$${VAR}` as a lab file does, but any other `$` has to be doubled. */
 const composeText = (text: string): string => text.replace(/\$\$?\{[A-Za-z_]\w*\}|\$/g, (s) => (s === '$' ? '$$' : s));
@@ -120,9 +120,7 @@ export function labService(lab: Lab, layout: Layout, dependencies: Service): Ser
 export function reportService(): Service {
   const port = `\${REPORT_PORT:-${REPORT_PORT}}`;
   return {
-    '<<': confined,
-    image: IMAGE,
-    pull_policy: 'never',
+    ...labImage,
     command: ['mcp-lab', 'report', '/results/latest', '--host', '0.0.0.0', '--port', port],
     volumes: ['./results:/results:ro'],
     ports: [`127.0.0.1:${port}:${port}`],

@@ -19,6 +19,8 @@ export interface PlannedCell {
   prediction: Prediction;
   /** The deployment's servers, as known deviations name them. */
   subjects: string[];
+  /** It includes a `url` server, behind which anything may stand. */
+  isRemote: boolean;
   /** The features to report on. */
   features: readonly string[];
 }
@@ -92,7 +94,7 @@ export function judgeCell(
     asExpected,
     fails,
     expected: deviation ? { outcomes: [outcome], basis, deviation: deviation.id } : prediction.expected,
-    chance: prediction.chance || outcome === 'intermittent',
+    chance: prediction.chance || planned.isRemote || outcome === 'intermittent',
     findings: ledger.record(
       judgement,
       ({ blame }) => (blame === 'client' ? client.summary.name : deployment.name),

@@ -1,6 +1,6 @@
-import { randomBytes } from 'node:crypto';
+import { randomInt } from 'node:crypto';
 import type { Plan } from '../../clients/subject.ts';
-import { EXECUTIONS_PATH, FEATURES } from '../../core/catalogue.ts';
+import { EXECUTIONS_PATH, FEATURES, type Feature } from '../../core/catalogue.ts';
 import type { Cell } from '../../core/results/run.ts';
 import type { Target } from '../../core/target.ts';
 import type { LabDeployment, LabServer } from '../lab.ts';
@@ -14,6 +14,8 @@ import type { Surveyed } from './survey.ts';
 
 const JOURNEYS_IN_A_FLEET = 20;
 const JOURNEYS_ALONE = 2;
+/** The features cost three times as much as the rest of a journey. */
+const JOURNEYS_WITH_FEATURES = 5;
 /** An HTTP+SSE client waits for ever on a stream that will never name an endpoint. */
 const ENDPOINT_WAIT_MS = 2000;
 
@@ -36,7 +38,7 @@ function planFor(servers: readonly LabServer[], { lab }: MatrixContext): Plan {
   return { kind: 'user', call: servers.some(hasCatalogue) ? undefined : lab.call };
 }
 
-function planCells({ deployment, clients, surveys }: Row, plan: Plan): PlannedCell[] {
+function planCells({ deployment, clients, surveys }: Row, plan: Plan, isRemote: boolean): PlannedCell[] {
   const members = deployment.replicas.map((replica) => ({ ...replica, profile: surveys.get(replica.server)?.profile }));
   const isKnown = members.every((member): member is Member => member.profile !== undefined);
   const calls = plan.kind === 'catalogue' || plan.call !== undefined;
@@ -47,7 +49,7 @@ function planCells({ deployment, clients, surveys }: Row, plan: Plan): PlannedCe
       : unpredictable('The era of a server here is not known, or differs from one request to the next.');
     // Where journeys are lost, a feature that is lost too says nothing more, and costs a timeout.
     const triesFeatures = plan.kind === 'catalogue' && prediction.features.length > 0 && !prediction.chance;
-    return { client, deployment, prediction, subjects, features: triesFeatures ? FEATURES : [] };
+    return { client, deployment, prediction, subjects, isRemote, features: triesFeatures ? FEATURES : [] };
   });
 }
 
@@ -57,6 +59,26 @@ function mayBeChance({ chance }: Prediction, recorded: readonly Recorded[]): boo
   return (
     chance && (all(({ journey }) => journey.succeeded) || all(({ journey }) => journey.steps.connect?.ok === false))
   );
+}
+
+function itineraryOf(
+  { client, prediction, features }: PlannedCell,
+  plan: Plan,
+  usual: Pick<Itinerary, 'prefix' | 'journeys' | 'timeoutMs'>,
+): Itinerary {
+  const awaitsInVain = client.profile.transport === 'http-sse' && prediction.expected.outcomes.at(-1) === 'refused';
+  const featuresOf = (number: number): Feature[] =>
+    features.length > 0 && number <= JOURNEYS_WITH_FEATURES ? prediction.features : [];
+  return {
+    client,
+    prefix: usual.prefix,
+    plan: (token, number) => (plan.kind === 'user' ? plan : { ...plan, token, features: featuresOf(number) }),
+    journeys: client.notRun ? 0 : usual.journeys,
+    timeoutMs: awaitsInVain ? ENDPOINT_WAIT_MS : usual.timeoutMs,
+    mayTimeOut: awaitsInVain,
+    needsMore: (recorded) => !client.notRun && mayBeChance(prediction, recorded),
+    recorded: [],
+  };
 }
 
 async function executionsIn(row: Row, prefix: string, { launcher }: MatrixContext): Promise<Map<string, number>> {
@@ -78,27 +100,17 @@ export async function walkRow(
   const { launcher, seed, timeoutMs } = context;
   const servers = serversOf(row.deployment, context);
   const plan = planFor(servers, context);
-  const planned = planCells(row, plan);
+  const isRemote = servers.some(({ url }) => url !== undefined);
+  const planned = planCells(row, plan, isRemote);
   if ('notRun' in entrance) return planned.map((cell) => unrunCell(cell, entrance.notRun, context));
 
-  const isRemote = servers.some(({ url }) => url !== undefined);
   const { length: replicas } = row.deployment.replicas;
+  const journeys = isRemote || replicas > 1 ? Math.max(JOURNEYS_IN_A_FLEET, replicas) : JOURNEYS_ALONE;
   // Inside Compose the servers outlive a run, and so do their counts.
-  const prefix = `j${randomBytes(3).readUIntBE(0, 3)}-`;
-  const itineraries = planned.map(({ client, prediction, features }, index): Itinerary => {
-    const awaitsInVain = client.profile.transport === 'http-sse' && prediction.expected.outcomes.at(-1) === 'refused';
-    return {
-      client,
-      prefix: `${prefix}${index}-`,
-      plan: (token) =>
-        plan.kind === 'user' ? plan : { ...plan, token, features: features[0] ? prediction.features : [] },
-      journeys: client.notRun ? 0 : isRemote || replicas > 1 ? Math.max(JOURNEYS_IN_A_FLEET, replicas) : JOURNEYS_ALONE,
-      timeoutMs: awaitsInVain ? ENDPOINT_WAIT_MS : timeoutMs,
-      mayTimeOut: awaitsInVain,
-      needsMore: (recorded) => !client.notRun && mayBeChance(prediction, recorded),
-      recorded: [],
-    };
-  });
+  const prefix = `j${randomInt(1_000_000)}-`;
+  const itineraries = planned.map((cell, index) =>
+    itineraryOf(cell, plan, { prefix: `${prefix}${index}-`, journeys, timeoutMs }),
+  );
   await walkAll(itineraries, { target: entrance, isRemote, seed, signal: launcher.signal });
 
   const recorded = itineraries.flatMap((itinerary) => itinerary.recorded);

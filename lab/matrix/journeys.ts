@@ -29,7 +29,7 @@ export interface Itinerary {
   client: MatrixClient;
   /** Every token starts with this. */
   prefix: string;
-  plan(token: string): Plan;
+  plan(token: string, number: number): Plan;
   journeys: number;
   timeoutMs: number | undefined;
   /** A timeout is how this cell is expected to end. */
@@ -62,12 +62,13 @@ function isHopeless({ recorded, mayTimeOut }: Itinerary): boolean {
   );
 }
 
-async function walkOnce(itinerary: Itinerary, token: string, { target, signal }: Walking): Promise<void> {
+async function walkOnce(itinerary: Itinerary, number: number, { target, signal }: Walking): Promise<void> {
   signal.throwIfAborted();
   if (isHopeless(itinerary)) return;
+  const token = `${itinerary.prefix}${number}`;
   const tap = await startTap(target, { conversation: token });
   const journey = await itinerary.client.walker
-    .walk(tap.url, itinerary.plan(token), { signal, timeoutMs: itinerary.timeoutMs })
+    .walk(tap.url, itinerary.plan(token, number), { signal, timeoutMs: itinerary.timeoutMs })
     .finally(() => tap.close());
   itinerary.recorded.push({ token, journey, trace: tap.trace });
 }
@@ -84,7 +85,7 @@ export async function walkAll(itineraries: readonly Itinerary[], walking: Walkin
       })),
     );
     const walks = shuffled(turns, walking.seed + round).map(({ itinerary, number }) => {
-      const walk = (): Promise<void> => walkOnce(itinerary, `${itinerary.prefix}${number}`, walking);
+      const walk = (): Promise<void> => walkOnce(itinerary, number, walking);
       return limit(() => (itinerary.client.own?.protocol === 'exit-code' ? processes(walk) : walk()));
     });
     await Promise.all(walks);
