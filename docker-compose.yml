@@ -41,7 +41,6 @@ x-every-server: &every-server
   half-migrated-1: {condition: service_healthy}
 
 services:
-
   # Does the job and exits with its verdict. It is root only until it has become the owner of the lab file.
   lab:
     <<: *confined
@@ -196,5 +195,4 @@ services:
       INSTANCE: half-migrated-1
 
 volumes:
-  bus:
-    {}
+  bus: {}

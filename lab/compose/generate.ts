@@ -67,11 +67,14 @@ function composeText(content: Record<string, unknown>, anchors: Record<string, o
       list.flow = true;
     },
     Map(_, map) {
-      map.flow = map.has('condition');
+      map.flow = map.has('condition') || map.items.length === 0;
     },
   });
   const text = document.toString({ lineWidth: 120, flowCollectionPadding: false, nullStr: '', singleQuote: false });
-  return text.replace(/ +$/gm, '').replace(/(?<=: [&*])shared-\d+$/gm, (anchor) => names.get(anchor) ?? anchor);
+  return text
+    .replace(/ +$/gm, '')
+    .replace('services:\n\n', 'services:\n')
+    .replace(/(?<=: [&*])shared-\d+$/gm, (anchor) => names.get(anchor) ?? anchor);
 }
 
 /** The Compose file and balancer configurations of a lab, for the folder in which they will lie. */
