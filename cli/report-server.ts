@@ -38,11 +38,15 @@ export async function serveReport(
   const app = express().disable('x-powered-by');
   app.get('/{*parts}', async (request, response) => {
     response.set({ 'Cache-Control': 'no-cache', 'X-Content-Type-Options': 'nosniff' });
-    if (!isLocalName(request.hostname, host)) return response.status(403).type('text').send('Open this report by its address.\n');
+    if (!isLocalName(request.hostname, host))
+      return response.status(403).type('text').send('Open this report by its address.\n');
     const name = request.params.parts?.join('/') || 'index.html';
     const root = await placeIn(folder, name);
-    if (root !== undefined) return response.type(name.endsWith('.md') ? 'text' : name.split('.').at(-1) ?? '').sendFile(name, { root });
-    return name === 'index.html' ? response.status(503).set('Retry-After', '2').send(WAITING) : response.sendStatus(404);
+    if (root !== undefined)
+      return response.type(name.endsWith('.md') ? 'text' : (name.split('.').at(-1) ?? '')).sendFile(name, { root });
+    return name === 'index.html'
+      ? response.status(503).set('Retry-After', '2').send(WAITING)
+      : response.sendStatus(404);
   });
   // Express would otherwise show a stack trace for a malformed address.
   app.use((error: { status?: number }, _request: unknown, response: express.Response, _next: unknown) => {

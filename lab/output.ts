@@ -6,7 +6,7 @@ import { CouldNotTell, messageOf, UsageError } from '../core/errors.ts';
 export const RESULTS = 'results.json';
 const MAIN_FILES = [RESULTS, 'index.html', 'matrix.md', 'junit.xml'];
 /** Lists what the last run wrote, which is all that the next one may remove. */
-const MANIFEST = '.mcp-lab-files';
+export const MANIFEST = '.mcp-lab-files';
 const LOCK = '.mcp-lab-lock';
 const STALE_LOCK_MS = 30_000;
 

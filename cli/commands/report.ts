@@ -12,7 +12,11 @@ export const report: DeclareCommand = (program, signal) => {
     .option('--json', 'print results.json, once it is validated')
     .option('--verbose', 'also print the details that are folded away')
     .option('--serve', 'serve the folder as it is until Ctrl-C, writing nothing; the results need not exist yet')
-    .option('--port <port>', 'serve on this port (default: any free one)', positive('--port', { whole: true, most: 65_535 }))
+    .option(
+      '--port <port>',
+      'serve on this port (default: any free one)',
+      positive('--port', { whole: true, most: 65_535 }),
+    )
     .option('--host <address>', 'serve on this address, such as 0.0.0.0 in a container (default: 127.0.0.1)')
     .addHelpText(
       'after',
