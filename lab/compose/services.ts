@@ -1,7 +1,8 @@
+import { quote } from 'shell-quote';
 import type { RealBalancer } from '../../lb/compile.ts';
 import { namesIn } from '../file/variables.ts';
 import type { Lab, LabServer, Replica } from '../lab.ts';
-import { BALANCER_IMAGE, composeDeployments, portOf } from './addresses.ts';
+import { BALANCER_IMAGE, portOf } from './addresses.ts';
 
 export type Service = Record<string, unknown>;
 
@@ -95,7 +96,7 @@ export function labService(lab: Lab, layout: Layout, dependencies: Service): Ser
   const { labFolder, labFile } = layout;
   const needsFolder =
     lab.clients.length > 0 || lab.deviationsFile !== undefined || [...lab.servers.values()].some((s) => s.command);
-  const balancer = composeDeployments(lab).length > 0 ? ['--balancer', `\${BALANCER:-haproxy}`] : [];
+  const options = `--balancer \${BALANCER:-haproxy} --out /results/latest \${LAB_OPTIONS:-}`;
   const variables = [...lab.servers.values(), ...lab.clients].map((entry) => passedThrough(entry, entry.env));
   return {
     '<<': confined,
@@ -105,7 +106,7 @@ export function labService(lab: Lab, layout: Layout, dependencies: Service): Ser
     user: 'root',
     cap_add: ['CHOWN', 'DAC_OVERRIDE', 'SETUID', 'SETGID'],
     entrypoint: ['sh', '/app/lab/compose/as-owner.sh', labFile],
-    command: ['mcp-lab', 'run', '--attach', '--lab', labFile, ...balancer, '--out', '/results/latest'],
+    command: `mcp-lab run --attach --lab ${quote([labFile])} ${options}`,
     working_dir: '/lab',
     environment: Object.assign({ GITHUB_SHA: null }, passedThrough(lab.call), ...variables),
     volumes: [
