@@ -1,5 +1,5 @@
 import type { Unlabelled } from './decoder.ts';
-import { stringsIn } from './jsonrpc.ts';
+import { asObject, stringsIn } from './jsonrpc.ts';
 import { ERROR, type Lane, laneOfVersion, META, MODERN_ERROR_CODES } from './protocol.ts';
 
 /** A request asks for the modern lane through its envelope or its version header. Its method alone does not. */
@@ -20,14 +20,20 @@ export function laneAsked({
 /** Statuses that say nothing about the era, because they come from in front of the server or before it reads. */
 const SILENT_STATUSES = [401, 403, 407, 408, 413, 429];
 
-function laneOfResult({ method, result }: Unlabelled, asked: Lane | undefined): Lane {
+function listsOnlyLegacy(versions: unknown): boolean {
+  const listed = stringsIn(versions);
+  return listed.length > 0 && listed.every((version) => laneOfVersion(version) === 'legacy');
+}
+
+function laneOfResult({ method, result = {} }: Unlabelled, asked: Lane | undefined): Lane {
   if (method === 'initialize') return 'legacy';
   if (method === 'server/discover') {
-    const listed = stringsIn(result?.supportedVersions);
-    return listed.length > 0 && listed.every((version) => laneOfVersion(version) === 'legacy') ? 'legacy' : 'modern';
+    // Some legacy servers answer any method with an empty result.
+    const isDiscovery = Object.keys(result).some((key) => /^resultType$|versions$|^capabilities$/i.test(key));
+    return isDiscovery && !listsOnlyLegacy(result.supportedVersions) ? 'modern' : 'legacy';
   }
   // A half-migrated server's bare result is indistinguishable here from a legacy server's; rules tell them apart.
-  return asked !== 'legacy' && result?.resultType !== undefined ? 'modern' : 'legacy';
+  return asked !== 'legacy' && result.resultType !== undefined ? 'modern' : 'legacy';
 }
 
 function laneOfRefusal({ error, status, method }: Unlabelled, asked: Lane | undefined): Lane | undefined {
@@ -43,7 +49,9 @@ function laneOfRefusal({ error, status, method }: Unlabelled, asked: Lane | unde
 /** The lane whose behaviour the reply shows, or undefined when it could have come from either or from neither. */
 export function laneAnswered(decoded: Unlabelled, asked: Lane | undefined): Lane | undefined {
   const { error, result, status, sseEndpoint } = decoded;
-  if (error !== undefined && MODERN_ERROR_CODES.includes(error.code)) return 'modern';
+  if (error !== undefined && MODERN_ERROR_CODES.includes(error.code)) {
+    return listsOnlyLegacy(asObject(error.data)?.supported) ? 'legacy' : 'modern';
+  }
   if (sseEndpoint !== undefined) return 'legacy';
   if (result !== undefined) return laneOfResult(decoded, asked);
   if (status !== undefined && (status >= 500 || SILENT_STATUSES.includes(status))) return undefined;

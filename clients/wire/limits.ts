@@ -1,7 +1,6 @@
 import { setTimeout as delay } from 'node:timers/promises';
 import type { Exchange } from '../../core/exchange.ts';
 import { headerValue } from '../../core/headers.ts';
-import { MOST_RECORDED_BYTES } from '../../system/recording.ts';
 
 const MIB = 1024 * 1024;
 const MOST_TOTAL_CHARACTERS = 128 * MIB;
@@ -67,11 +66,7 @@ export class Limits {
     if (reply === undefined) return;
     if (reply.status === 429) this.#slowDown(retryAfterMs(exchange));
     const cutAt = tooDeepAt(reply.body);
-    if (cutAt !== undefined) {
-      Object.assign(reply, { body: reply.body.slice(0, cutAt), ending: 'too-large' });
-      this.stopped ??= `A reply nests more than ${MOST_DEPTH} levels deep.`;
-    }
-    if (reply.ending === 'too-large') this.stopped ??= `A reply is larger than ${MOST_RECORDED_BYTES / MIB} MiB.`;
+    if (cutAt !== undefined) Object.assign(reply, { body: reply.body.slice(0, cutAt), ending: 'too-large' });
     this.#characters += reply.body.length;
     if (this.#characters > MOST_TOTAL_CHARACTERS) {
       this.stopped ??= `The replies add up to more than ${MOST_TOTAL_CHARACTERS / MIB} MiB.`;
