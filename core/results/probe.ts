@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { censusSchema } from './census.ts';
 import { documentSchema, laneSchema } from './finding.ts';
 
 const clientFitSchema = z.object({
@@ -27,6 +28,7 @@ export const probeSchema = documentSchema.extend({
   couldNotTell: z.string().optional().describe('Why the probe could not reach a verdict, or could not finish.'),
   clients: z.array(clientFitSchema),
   ladder: z.array(rungSchema).describe('Requests that differ by one step, each with the lane that answered.'),
+  census: censusSchema.optional(),
   passed: z.array(z.string()).describe('The rules that were judged and held.'),
   requests: z.int(),
 });

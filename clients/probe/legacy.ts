@@ -1,0 +1,90 @@
+import type { Decoded } from '../../core/decoder.ts';
+import { firstRequestAfter } from '../../core/outcome.ts';
+import { HEADER, LEGACY_REVISIONS } from '../../core/protocol.ts';
+import {
+  type Draft,
+  endSession,
+  initialize,
+  initialized,
+  legacyRequest,
+  openStream,
+  type Session,
+} from '../../core/requests.ts';
+import type { ToolCall } from '../../core/target.ts';
+import { isAccepted, selectedVersion } from '../../core/views.ts';
+import type { Wire } from '../wire/wire.ts';
+import { legacyAsker, sendWrong, setFields, setHeader } from './asker.ts';
+import { sendMistakes } from './modern.ts';
+import { useOperations } from './operations.ts';
+
+/** After the last legacy revision and before the first modern one, so it can never be published. */
+const INVENTED_VERSION = '2026-01-01';
+/** Shaped like a real id, so that a server looks it up and does not just reject its form. */
+const UNKNOWN_SESSION = '00000000-0000-4000-8000-000000000000';
+/** Some servers hold a stream's headers until its first event, which may never come. */
+const STREAM_WAIT_MS = 1000;
+
+export function propose(wire: Wire, version: string): Promise<Decoded> {
+  return wire.send(initialize(wire.nextId(), version), { conversation: `legacy ${version} ${wire.nextId()}` });
+}
+
+/** Finishes a handshake as a client would, and gives its session, unless a client would have to disconnect. */
+async function enter(wire: Wire, handshake: Decoded): Promise<(Session & { conversation: string }) | undefined> {
+  const version = selectedVersion(handshake);
+  if (version === undefined || version > (handshake.version ?? '')) return undefined;
+  const { conversation = '' } = handshake.exchange;
+  const session = { version, id: handshake.sessionIssued, conversation };
+  await wire.send(initialized(session), { conversation });
+  return session;
+}
+
+async function tryRevision(wire: Wire, version: string): Promise<Decoded> {
+  const handshake = await propose(wire, version);
+  const session = await enter(wire, handshake);
+  if (session) await legacyAsker(wire, session, session.conversation)(firstRequestAfter(handshake));
+  return handshake;
+}
+
+/** Proposes every published revision but the one already tried, and one that does not exist. */
+export async function tryRevisions(wire: Wire, tried: Decoded): Promise<Decoded[]> {
+  const invented = { deliberate: 'proposes a version that does not exist', conversation: 'invented version' };
+  const [handshakes] = await Promise.all([
+    Promise.all(LEGACY_REVISIONS.map((version) => (version === tried.version ? tried : tryRevision(wire, version)))),
+    wire.send(initialize(wire.nextId(), INVENTED_VERSION), invented),
+  ]);
+  return handshakes;
+}
+
+async function examineTransport(wire: Wire, session: Session & { conversation: string }): Promise<void> {
+  const ping = (id = session.id): Draft => legacyRequest(wire.nextId(), { ...session, id }, 'ping');
+  await Promise.all([
+    wire.send(openStream(session), {
+      conversation: session.conversation,
+      timeoutMs: STREAM_WAIT_MS,
+      until: () => true,
+    }),
+    sendMistakes(wire, {
+      'has a version header that does not exist': setHeader(ping(), HEADER.version, INVENTED_VERSION),
+      'has a null id': setFields(ping(), { id: null }),
+      'has null for a body': { ...ping(), body: 'null' },
+      ...(session.id !== undefined && {
+        'leaves out the session id': setHeader(ping(), HEADER.session, undefined),
+        'has a session id that was never issued': ping(UNKNOWN_SESSION),
+      }),
+    }),
+  ]);
+}
+
+/** Questions a legacy lane in the session that a handshake opened, and ends that session. */
+export async function examineLegacy(wire: Wire, handshake: Decoded, call: ToolCall | undefined): Promise<void> {
+  const session = await enter(wire, handshake);
+  if (session === undefined) return;
+  const { conversation } = session;
+  const ask = legacyAsker(wire, session, conversation);
+  await Promise.all([ask('ping'), useOperations(ask, handshake, call)]);
+  if (wire.transport !== 'http') return;
+  // These come last, since some servers drop a session that has misbehaved.
+  await examineTransport(wire, session);
+  if (session.id === undefined || !isAccepted(await wire.send(endSession(session), { conversation }))) return;
+  await sendWrong(wire, 'uses a session that has ended', legacyRequest(wire.nextId(), session, 'ping'));
+}

@@ -1,0 +1,82 @@
+import { Redactor } from '../../core/capture/redact.ts';
+import { DEFAULT_SAMPLES } from '../../core/census/census.ts';
+import { decodeTrace } from '../../core/decode.ts';
+import type { Trace } from '../../core/exchange.ts';
+import { whyNoVerdict } from '../../core/probe/cause.ts';
+import { profileOf } from '../../core/probe/profile.ts';
+import { type Context, resultOf } from '../../core/probe/result.ts';
+import type { ProbeResult } from '../../core/results/probe.ts';
+import type { Target } from '../../core/target.ts';
+import { openHttpWire } from '../wire/http.ts';
+import type { Wire, WireOptions } from '../wire/wire.ts';
+import { REQUESTS_PER_SAMPLE } from './census.ts';
+import { tryRevisions } from './legacy.ts';
+import { open, runScript, type ScriptOptions } from './script.ts';
+
+export type ProbeOptions = Omit<ScriptOptions, 'call'> & Omit<WireOptions, 'mostRequests'>;
+
+export interface Probed {
+  result: ProbeResult;
+  /** Redacted. */
+  trace: Trace;
+}
+
+/** Everything but the census, with every list at its most pages. */
+const MOST_SCRIPTED_REQUESTS = 400;
+/** Where servers usually put the endpoint, for a URL that was typed without a path. */
+const USUAL_PATHS = ['/mcp', '/sse'];
+
+/** Probes whatever is at the end of a wire, and closes the wire. */
+export async function probeWire(
+  wire: Wire,
+  target: string,
+  redactor: Redactor,
+  options: ScriptOptions,
+): Promise<Probed> {
+  const ladder: Context['ladder'] = await runScript(wire, options).finally(() => wire.close());
+  const trace = redactor.trace(wire.trace);
+  const context = { target, ladder, stopped: wire.stopped, tool: options.call?.tool };
+  return { result: resultOf(decodeTrace(trace), context), trace };
+}
+
+function probeUrl(target: Target, options: ProbeOptions): Promise<Probed> {
+  const mostRequests = MOST_SCRIPTED_REQUESTS + REQUESTS_PER_SAMPLE * (options.samples ?? DEFAULT_SAMPLES);
+  const redactor = new Redactor(target);
+  const wire = openHttpWire(target, { ...options, mostRequests });
+  return probeWire(wire, redactor.url(target.url), redactor, { ...options, call: target.call });
+}
+
+function isWrongPath({ result, trace }: Probed): boolean {
+  const isNotHere = (status = 0): boolean => [200, 301, 302, 303, 307, 308, 400, 404, 405].includes(status);
+  return result.era === 'unknown' && trace.every(({ reply }) => isNotHere(reply?.status));
+}
+
+/**
+ * Finds the lanes that an endpoint serves, judges each, and takes a census of the instances behind it. A server that
+ * cannot be judged is a result with `couldNotTell`. It rejects only when the signal aborts.
+ */
+export async function probe(target: Target, options: ProbeOptions = {}): Promise<Probed> {
+  const asTyped = await probeUrl(target, options);
+  if (new URL(target.url).pathname !== '/' || !isWrongPath(asTyped)) return asTyped;
+  for (const pathname of USUAL_PATHS) {
+    const guessed = await probeUrl({ ...target, url: Object.assign(new URL(target.url), { pathname }).href }, options);
+    if (!isWrongPath(guessed)) return guessed;
+  }
+  return asTyped;
+}
+
+export type FoundEra = Pick<ProbeResult, 'era' | 'versions' | 'transport' | 'couldNotTell'>;
+
+/** Only the era and the proven versions, in about a dozen requests. */
+export async function findEra(target: Target, options: Omit<WireOptions, 'mostRequests'> = {}): Promise<FoundEra> {
+  const wire = openHttpWire(target, options);
+  try {
+    const { handshake, mayBeMcp } = await open(wire);
+    if (mayBeMcp) await tryRevisions(wire, handshake);
+  } finally {
+    await wire.close();
+  }
+  const trace = decodeTrace(new Redactor(target).trace(wire.trace));
+  const { era, versions, transport } = profileOf(trace);
+  return { era, versions, transport, couldNotTell: whyNoVerdict(trace, era, wire.stopped) };
+}

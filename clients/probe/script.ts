@@ -1,0 +1,116 @@
+import { decodeTrace } from '../../core/decode.ts';
+import type { Decoded } from '../../core/decoder.ts';
+import { NEWEST_LEGACY } from '../../core/protocol.ts';
+import { isConclusive } from '../../core/replies.ts';
+import { openStream } from '../../core/requests.ts';
+import { discoveries, isModernResult } from '../../core/rules/server/seen.ts';
+import type { ToolCall } from '../../core/target.ts';
+import { selectedVersion } from '../../core/views.ts';
+import type { Wire } from '../wire/wire.ts';
+import { modernAsker } from './asker.ts';
+import { askAsBrowser } from './browser.ts';
+import { takeCensus } from './census.ts';
+import { climbLadder, type Step } from './ladder.ts';
+import { examineLegacy, propose, tryRevisions } from './legacy.ts';
+import { examineModern } from './modern.ts';
+import { walkPath } from './path.ts';
+import { tryHttpSse } from './sse.ts';
+
+export interface ScriptOptions {
+  call?: ToolCall | undefined;
+  /** Fresh connections on each lane for the census. 0 takes none. */
+  samples?: number | undefined;
+  /** How long to leave streams quiet, to see whether they are cut. */
+  idleMs?: number | undefined;
+}
+
+export interface Opening {
+  discover: Decoded;
+  handshake: Decoded;
+  /** Whether it is worth sending more. */
+  mayBeMcp: boolean;
+}
+
+const MOST_OPENING_TRIES = 3;
+const NO_POST_HERE = [400, 404, 405];
+
+function isPassingFault({ status = 0, exchange }: Decoded): boolean {
+  return status >= 500 || exchange.failure?.kind === 'reset' || exchange.reply?.ending === 'cut';
+}
+
+/** One bad instance in a pool must not decide the whole probe. */
+async function persist(send: () => Promise<Decoded>): Promise<Decoded> {
+  for (let tries = 1; ; tries++) {
+    const decoded = await send();
+    if (tries === MOST_OPENING_TRIES || !isPassingFault(decoded)) return decoded;
+  }
+}
+
+/** The first request of each lane and, where neither is served, the first of the HTTP+SSE transport. */
+export async function open(wire: Wire): Promise<Opening> {
+  const [discover, handshake] = await Promise.all([
+    persist(() => modernAsker(wire)('server/discover')),
+    persist(() => propose(wire, NEWEST_LEGACY)),
+  ]);
+  const isServed = discover.answered === 'modern' || handshake.result !== undefined;
+  const isSse = !isServed && NO_POST_HERE.includes(handshake.status ?? 0) && (await tryHttpSse(wire));
+  const isRefused = isConclusive(handshake) && (handshake.response !== undefined || handshake.status === 400);
+  return { discover, handshake, mayBeMcp: !isSse && (isServed || isRefused) };
+}
+
+const canEnter = (handshake: Decoded): boolean => (selectedVersion(handshake) ?? '~') <= (handshake.version ?? '');
+
+/** Gives the handshake in whose session the lane was questioned, if any succeeded. */
+async function walkLegacy(wire: Wire, first: Decoded, call: ToolCall | undefined): Promise<Decoded | undefined> {
+  if (canEnter(first)) {
+    await Promise.all([examineLegacy(wire, first, call), tryRevisions(wire, first)]);
+    return first;
+  }
+  if (!isConclusive(first)) return undefined;
+  const version = (await tryRevisions(wire, first)).findLast(canEnter)?.version;
+  if (version === undefined) return undefined;
+  const handshake = await propose(wire, version);
+  await examineLegacy(wire, handshake, call);
+  return handshake;
+}
+
+/** Asks as HTTP+SSE clients do. A stateless legacy server would leave this stream open and silent, so is not asked. */
+async function askWithoutSession(wire: Wire, { handshake }: Opening): Promise<void> {
+  if (handshake.result === undefined || handshake.sessionIssued !== undefined) {
+    await wire.send(openStream(), {
+      deliberate: 'opens a stream as HTTP+SSE clients do',
+      until: () => true,
+      timeoutMs: 1000,
+    });
+  }
+}
+
+async function walkModern(wire: Wire, discover: Decoded, call: ToolCall | undefined): Promise<void> {
+  if (isModernResult(discover)) await examineModern(wire, discover, call);
+  // A modern lane may lack only server/discover.
+  else if (wire.transport === 'http' && discover.error !== undefined) await modernAsker(wire)('tools/list');
+}
+
+/** Sends the whole probe, and gives the ladder. All else that it learned is in the wire's trace. */
+export async function runScript(wire: Wire, { call, samples, idleMs }: ScriptOptions): Promise<Step[]> {
+  const opening = await open(wire);
+  if (!opening.mayBeMcp) return [];
+  const { discover } = opening;
+  const isHttp = wire.transport === 'http';
+  const [ladder, handshake] = await Promise.all([
+    climbLadder(wire, discover, opening.handshake),
+    walkLegacy(wire, opening.handshake, call),
+    walkModern(wire, discover, call),
+    isHttp && askWithoutSession(wire, opening),
+  ]);
+  if (!isHttp || (handshake === undefined && discover.answered !== 'modern')) return ladder;
+  await takeCensus(wire, samples);
+  // In a mixed fleet, the census may have found a modern lane that the first request missed.
+  const served = discoveries(decodeTrace(wire.trace)).find(isModernResult);
+  await Promise.all([
+    served && !isModernResult(discover) && examineModern(wire, served, call),
+    askAsBrowser(wire, served, handshake),
+    walkPath(wire, served ?? discover, idleMs),
+  ]);
+  return ladder;
+}

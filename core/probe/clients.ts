@@ -1,0 +1,117 @@
+import type { Decoded, DecodedTrace } from '../decoder.ts';
+import { HEADER_MISMATCH, isUnanswered, OK, outcomeOf, RATE_LIMITED, SESSION_LOST, UNAUTHORIZED } from '../outcome.ts';
+import { ERROR, type Lane, LEGACY_REVISIONS, NEWEST_LEGACY, NEWEST_MODERN } from '../protocol.ts';
+import { describeReply } from '../replies.ts';
+import type { Finding } from '../results/finding.ts';
+import type { ClientFit } from '../results/probe.ts';
+import { blocksFallback } from '../rules/server/discovery.ts';
+import { isHarmlessRefusal } from '../rules/server/results.ts';
+import { acceptedProposals, discoveries, isModernResult, proposals } from '../rules/server/seen.ts';
+import { RESULT_SHAPES } from '../shapes.ts';
+import { groupBy, selectedVersion } from '../views.ts';
+import { type Profile, sseHandshakes } from './profile.ts';
+
+type Fit = Omit<ClientFit, 'client'>;
+
+/** Rules whose failure means that clients throw away a result that otherwise looks usable. */
+const SPOILS_RESULTS =
+  /^(modern\/(result-type|cache-hints)|result\/(required-fields|tool-call|paging)|jsonrpc\/response|http\/content-type)$/;
+const SAYS_NOTHING = [RATE_LIMITED, UNAUTHORIZED, 'redirected', 'http 403'];
+
+function isTelling(decoded: Decoded): boolean {
+  const outcome = outcomeOf(decoded);
+  const { deliberate, reply } = decoded.exchange;
+  return !deliberate && reply?.ending !== 'too-large' && !isUnanswered(outcome) && !SAYS_NOTHING.includes(outcome);
+}
+
+/** Whether a client's journey ends here. A call, a prompt or a read may be refused for what it asked. */
+function stopsJourney(decoded: Decoded): boolean {
+  const outcome = outcomeOf(decoded);
+  if (outcome === OK || isHarmlessRefusal(decoded)) return false;
+  const { method = '' } = decoded;
+  const isNeeded =
+    method === 'notifications/initialized' || method === 'server/discover' || RESULT_SHAPES.get(method)?.list;
+  return Boolean(isNeeded) || outcome === HEADER_MISMATCH || outcome === SESSION_LOST;
+}
+
+/** How the requests of a lane fare once a client has opened on it. */
+function fitAfterOpening(trace: DecodedTrace, lane: Lane, findings: readonly Finding[], version: string): Fit {
+  const sent = trace.filter((one) => one.asked === lane && one.method && one.method !== 'initialize' && isTelling(one));
+  const failing = [...groupBy(sent, ({ method }) => method).values()].filter((tries) => tries.some(stopsJourney));
+  const spoiled = findings.find(
+    ({ rule, evidence }) => SPOILS_RESULTS.test(rule) && evidence.some(({ asked }) => asked === lane),
+  );
+  if (spoiled) return { outcome: 'broken', reason: `see ${spoiled.rule}` };
+  const failure = failing[0]?.find(stopsJourney);
+  if (failure === undefined) return { outcome: 'works', version };
+  const isErratic = failing.some((tries) => !tries.every(stopsJourney) && tries.some((one) => outcomeOf(one) === OK));
+  const reason = `${failure.method} ${isErratic ? 'sometimes gets' : 'gets'} ${describeReply(failure)}`;
+  return isErratic ? { outcome: 'intermittent', version, reason } : { outcome: 'broken', reason };
+}
+
+function legacyFit(trace: DecodedTrace, revision: string, findings: readonly Finding[]): Fit {
+  const isAgreed = (one: Decoded): boolean => (selectedVersion(one) ?? '~') <= (one.version ?? '');
+  const published = proposals(trace).filter(({ exchange }) => exchange.deliberate === undefined);
+  const own = published.filter(({ version }) => version === revision);
+  // Only the census shows that some instances turn every handshake away, and it proposes just the newest revision.
+  const census = published.filter(({ version }) => version === NEWEST_LEGACY);
+  const turnedAway = census.some(isAgreed) ? census.find(({ result }) => result === undefined) : undefined;
+  const [agreed, refused] = [own.find(isAgreed), own.find((one) => !isAgreed(one)) ?? turnedAway];
+  const version = agreed && selectedVersion(agreed);
+  const answer = refused && (selectedVersion(refused) ?? describeReply(refused));
+  if (version === undefined && turnedAway === undefined) {
+    return refused ? { outcome: 'refused', reason: `initialize gets ${answer}` } : { outcome: 'unknown' };
+  }
+  const after = fitAfterOpening(trace, 'legacy', findings, version ?? revision);
+  if (refused === undefined || after.outcome === 'broken') return after;
+  return { outcome: 'intermittent', version, reason: `initialize sometimes gets ${answer}` };
+}
+
+function modernFit(trace: DecodedTrace, findings: readonly Finding[]): Fit {
+  const tries = discoveries(trace).filter(isTelling);
+  const [first] = tries;
+  if (tries.some(isModernResult)) return fitAfterOpening(trace, 'modern', findings, NEWEST_MODERN);
+  if (first?.error?.code === ERROR.headerMismatch)
+    return { outcome: 'broken', reason: `server/discover gets ${describeReply(first)}` };
+  const isLegacyOnly = first !== undefined || trace[0]?.exchange.transport === 'stdio';
+  return isLegacyOnly ? { outcome: 'refused', reason: `there is no ${NEWEST_MODERN} lane` } : { outcome: 'unknown' };
+}
+
+function dualFit(trace: DecodedTrace, modern: Fit, legacy: Fit): Fit {
+  const tries = discoveries(trace).filter((one) => ![RATE_LIMITED, 'redirected'].includes(outcomeOf(one)));
+  const [first] = tries;
+  if (tries.some(isModernResult) || first === undefined) return modern;
+  if (tries.every(blocksFallback) && acceptedProposals(trace).length > 0) {
+    return { outcome: 'broken', reason: `it does not fall back on ${describeReply(first)}` };
+  }
+  if (modern.outcome !== 'broken') return legacy;
+  const reason = 'the official SDK falls back to initialize, and a strict client fails';
+  return legacy.outcome === 'works' ? { ...legacy, outcome: 'degraded', reason } : modern;
+}
+
+/** What each kind of client would meet, read from the requests that stood in for it. */
+export function clientFits(
+  trace: DecodedTrace,
+  { era, transport }: Profile,
+  findings: readonly Finding[],
+): ClientFit[] {
+  if (era === 'unknown') return [];
+  if (transport === 'http+sse') {
+    const version = sseHandshakes(trace).at(-1)?.protocolVersion;
+    return [
+      { client: 'HTTP+SSE', ...(version ? { outcome: 'works', version: String(version) } : { outcome: 'unknown' }) },
+      {
+        client: 'Streamable HTTP',
+        outcome: 'refused',
+        reason: 'unless it falls back to the deprecated HTTP+SSE transport',
+      },
+    ];
+  }
+  const legacy = LEGACY_REVISIONS.map((one) => ({ client: `legacy ${one}`, ...legacyFit(trace, one, findings) }));
+  const modern = modernFit(trace, findings);
+  return [
+    ...legacy,
+    { ...dualFit(trace, modern, legacy.at(-1) as Fit), client: 'dual-era' },
+    { client: 'modern-only', ...modern },
+  ];
+}

@@ -1,0 +1,56 @@
+import { censusOf } from '../census/census.ts';
+import type { DecodedTrace } from '../decoder.ts';
+import { judge } from '../judge.ts';
+import { describeReply, quoted } from '../replies.ts';
+import type { ProbeResult, Rung } from '../results/probe.ts';
+import { withMethod } from '../views.ts';
+import { whyNoVerdict } from './cause.ts';
+import { clientFits } from './clients.ts';
+import { type Profile, profileOf } from './profile.ts';
+
+/** What the trace does not say. None of it bears on the era, the versions or the findings. */
+export interface Context {
+  target: string;
+  ladder: readonly (readonly [request: string, exchange: number])[];
+  stopped: string | undefined;
+  /** The tool that the user named. */
+  tool: string | undefined;
+}
+
+function rungsOf(trace: DecodedTrace, ladder: Context['ladder']): Rung[] {
+  return ladder.flatMap(([request, exchange]) => {
+    const decoded = trace[exchange];
+    return decoded
+      ? { request, reply: describeReply(decoded), asked: decoded.asked, answered: decoded.answered, exchange }
+      : [];
+  });
+}
+
+/** The user asked for a call to be judged, so a probe that judged none has not passed. */
+function whyNoCall(trace: DecodedTrace, { transport }: Profile, tool: string | undefined): string | undefined {
+  const calls = withMethod(trace, 'tools/call');
+  if (tool === undefined || calls.some(({ result }) => result !== undefined)) return undefined;
+  if (transport === 'http+sse') return 'Over HTTP+SSE only the handshake is probed, so --call was not used.';
+  if (calls[0] === undefined) return `The server lists no tool named ${quoted(tool)}, so nothing was called.`;
+  return `The call of ${quoted(tool)} gave no result to judge: it got ${describeReply(calls[0])}.`;
+}
+
+export function resultOf(trace: DecodedTrace, { target, ladder, stopped, tool }: Context): ProbeResult {
+  const profile = profileOf(trace);
+  const { findings, untested, passed } = judge(trace);
+  const isSampled = profile.transport === 'streamable-http' && profile.era !== 'unknown';
+  return {
+    format: 1,
+    kind: 'probe',
+    target,
+    ...profile,
+    couldNotTell: whyNoVerdict(trace, profile.era, stopped) ?? whyNoCall(trace, profile, tool),
+    clients: clientFits(trace, profile, findings),
+    findings,
+    untested,
+    passed,
+    census: isSampled ? censusOf(trace) : undefined,
+    ladder: rungsOf(trace, ladder),
+    requests: trace.length,
+  };
+}
