@@ -27,10 +27,8 @@ export async function climbLadder(wire: Wire, discover: Decoded, handshake: Deco
     ['ping, headers and _meta', modernDraft(wire, 'ping')],
     ['initialize, headers and _meta', modernDraft(wire, 'initialize', { params })],
   ];
-  // On stdio there are no headers to vary, and a process keeps the era in which it was opened.
-  const steps = rungs.filter(([, rung]) => wire.transport === 'http' || 'exchange' in rung);
   const climbed = await Promise.all(
-    steps.map(async ([words, rung]): Promise<Step> => {
+    rungs.map(async ([words, rung]): Promise<Step> => {
       const { index } = 'exchange' in rung ? rung : await sendWrong(wire, `is a rung of the ladder: ${words}`, rung);
       return [words, index];
     }),

@@ -10,12 +10,13 @@ import {
   openStream,
   type Session,
 } from '../../core/requests.ts';
+import { isAgreed } from '../../core/rules/server/seen.ts';
 import type { ToolCall } from '../../core/target.ts';
 import { isAccepted, selectedVersion } from '../../core/views.ts';
 import type { Wire } from '../wire/wire.ts';
 import { legacyAsker, sendWrong, setFields, setHeader } from './asker.ts';
 import { sendMistakes } from './modern.ts';
-import { useOperations } from './operations.ts';
+import { callTool, useOperations } from './operations.ts';
 
 /** After the last legacy revision and before the first modern one, so it can never be published. */
 const INVENTED_VERSION = '2026-01-01';
@@ -28,17 +29,22 @@ export function propose(wire: Wire, version: string): Promise<Decoded> {
   return wire.send(initialize(wire.nextId(), version), { conversation: `legacy ${version} ${wire.nextId()}` });
 }
 
+export function proposeInvented(wire: Wire): Promise<Decoded> {
+  const options = { deliberate: 'proposes a version that does not exist', conversation: 'invented version' };
+  return wire.send(initialize(wire.nextId(), INVENTED_VERSION), options);
+}
+
 /** Finishes a handshake as a client would, and gives its session, unless a client would have to disconnect. */
 async function enter(wire: Wire, handshake: Decoded): Promise<(Session & { conversation: string }) | undefined> {
   const version = selectedVersion(handshake);
-  if (version === undefined || version > (handshake.version ?? '')) return undefined;
+  if (version === undefined || !isAgreed(handshake)) return undefined;
   const { conversation = '' } = handshake.exchange;
   const session = { version, id: handshake.sessionIssued, conversation };
   await wire.send(initialized(session), { conversation });
   return session;
 }
 
-async function tryRevision(wire: Wire, version: string): Promise<Decoded> {
+export async function tryRevision(wire: Wire, version: string): Promise<Decoded> {
   const handshake = await propose(wire, version);
   const session = await enter(wire, handshake);
   if (session) await legacyAsker(wire, session, session.conversation)(firstRequestAfter(handshake));
@@ -47,10 +53,9 @@ async function tryRevision(wire: Wire, version: string): Promise<Decoded> {
 
 /** Proposes every published revision but the one already tried, and one that does not exist. */
 export async function tryRevisions(wire: Wire, tried: Decoded): Promise<Decoded[]> {
-  const invented = { deliberate: 'proposes a version that does not exist', conversation: 'invented version' };
   const [handshakes] = await Promise.all([
     Promise.all(LEGACY_REVISIONS.map((version) => (version === tried.version ? tried : tryRevision(wire, version)))),
-    wire.send(initialize(wire.nextId(), INVENTED_VERSION), invented),
+    proposeInvented(wire),
   ]);
   return handshakes;
 }
@@ -76,15 +81,21 @@ async function examineTransport(wire: Wire, session: Session & { conversation: s
 }
 
 /** Questions a legacy lane in the session that a handshake opened, and ends that session. */
-export async function examineLegacy(wire: Wire, handshake: Decoded, call: ToolCall | undefined): Promise<void> {
+export async function examineLegacy(wire: Wire, handshake: Decoded): Promise<void> {
   const session = await enter(wire, handshake);
   if (session === undefined) return;
   const { conversation } = session;
   const ask = legacyAsker(wire, session, conversation);
-  await Promise.all([ask('ping'), useOperations(ask, handshake, call)]);
+  await Promise.all([ask('ping'), useOperations(ask, handshake)]);
   if (wire.transport !== 'http') return;
   // These come last, since some servers drop a session that has misbehaved.
   await examineTransport(wire, session);
   if (session.id === undefined || !isAccepted(await wire.send(endSession(session), { conversation }))) return;
   await sendWrong(wire, 'uses a session that has ended', legacyRequest(wire.nextId(), session, 'ping'));
+}
+
+export async function callOnLegacy(wire: Wire, version: string, call: ToolCall): Promise<void> {
+  const handshake = await propose(wire, version);
+  const session = await enter(wire, handshake);
+  if (session) await callTool(legacyAsker(wire, session, session.conversation), handshake, call);
 }

@@ -6,7 +6,7 @@ import type { ToolCall } from '../../core/target.ts';
 import { toBase64 } from '../../system/base64.ts';
 import type { Wire } from '../wire/wire.ts';
 import { modernAsker, modernDraft, offers, sendWrong, setFields, setHeader } from './asker.ts';
-import { useOperations } from './operations.ts';
+import { callTool, useOperations } from './operations.ts';
 
 const FUTURE_VERSION = '2099-01-01';
 const ABSENT_URI = `${ABSENT}://resource`;
@@ -64,12 +64,16 @@ export function sendMistakes(wire: Wire, mistakes: Mistakes): Promise<Decoded[]>
 }
 
 /** Questions a modern lane that has answered `server/discover`. */
-export async function examineModern(wire: Wire, discover: Decoded, call: ToolCall | undefined): Promise<void> {
+export async function examineModern(wire: Wire, discover: Decoded): Promise<void> {
   const ask = modernAsker(wire);
   await Promise.all([
-    useOperations(ask, discover, call).then((called) => sendMistakes(wire, parameterMistakes(wire, called))),
+    useOperations(ask, discover),
     offers(discover, 'resources') && ask('resources/read', { uri: ABSENT_URI }),
     sendMistakes(wire, bodyMistakes(wire)),
     wire.transport === 'http' && sendMistakes(wire, headerMistakes(wire, discover)),
   ]);
+}
+
+export async function callOnModern(wire: Wire, discover: Decoded, call: ToolCall): Promise<void> {
+  await sendMistakes(wire, parameterMistakes(wire, await callTool(modernAsker(wire), discover, call)));
 }

@@ -27,10 +27,11 @@ async function readList(ask: Ask, opening: Decoded, method: string): Promise<Lis
   return { entries, isPartial: true };
 }
 
-async function useTools(ask: Ask, opening: Decoded, call: ToolCall | undefined): Promise<Decoded | undefined> {
+/** Calls the tool that the user named, unless the server lists no such tool. */
+export async function callTool(ask: Ask, opening: Decoded, call: ToolCall): Promise<Decoded | undefined> {
   const { entries, isPartial } = await readList(ask, opening, 'tools/list');
-  const tool = entries.find(({ name }) => name === call?.tool);
-  if (call === undefined || (tool === undefined && !isPartial)) return undefined;
+  const tool = entries.find(({ name }) => name === call.tool);
+  if (tool === undefined && !isPartial) return undefined;
   return ask('tools/call', { name: call.tool, arguments: call.arguments }, tool?.inputSchema);
 }
 
@@ -58,13 +59,12 @@ async function useResources(ask: Ask, opening: Decoded): Promise<void> {
   if (small) await ask('resources/read', { uri: small.uri });
 }
 
-/** Uses every operation that an opening result advertises, and gives the exchange of the named tool's call. */
-export async function useOperations(ask: Ask, opening: Decoded, call?: ToolCall): Promise<Decoded | undefined> {
-  const [called] = await Promise.all([
-    useTools(ask, opening, call),
+/** Uses every operation that an opening result advertises, except that it calls no tool. */
+export async function useOperations(ask: Ask, opening: Decoded): Promise<void> {
+  await Promise.all([
+    readList(ask, opening, 'tools/list'),
     usePrompts(ask, opening),
     useResources(ask, opening),
     readList(ask, opening, 'resources/templates/list'),
   ]);
-  return called;
 }

@@ -26,24 +26,24 @@ const MOST_SCRIPTED_REQUESTS = 400;
 /** Where servers usually put the endpoint, for a URL that was typed without a path. */
 const USUAL_PATHS = ['/mcp', '/sse'];
 
-/** Probes whatever is at the end of a wire, and closes the wire. */
-export async function probeWire(
+/** Waits for a script to finish, closes its wire, and judges what the wire recorded. */
+export async function conclude(
+  script: Promise<Context['ladder']>,
   wire: Wire,
-  target: string,
   redactor: Redactor,
-  options: ScriptOptions,
+  context: Pick<Context, 'target' | 'tool'>,
 ): Promise<Probed> {
-  const ladder: Context['ladder'] = await runScript(wire, options).finally(() => wire.close());
+  const ladder = await script.finally(() => wire.close());
   const trace = redactor.trace(wire.trace);
-  const context = { target, ladder, stopped: wire.stopped, tool: options.call?.tool };
-  return { result: resultOf(decodeTrace(trace), context), trace };
+  return { result: resultOf(decodeTrace(trace), { ...context, ladder, stopped: wire.stopped }), trace };
 }
 
 function probeUrl(target: Target, options: ProbeOptions): Promise<Probed> {
   const mostRequests = MOST_SCRIPTED_REQUESTS + REQUESTS_PER_SAMPLE * (options.samples ?? DEFAULT_SAMPLES);
   const redactor = new Redactor(target);
   const wire = openHttpWire(target, { ...options, mostRequests });
-  return probeWire(wire, redactor.url(target.url), redactor, { ...options, call: target.call });
+  const script = runScript(wire, { ...options, call: target.call });
+  return conclude(script, wire, redactor, { target: redactor.url(target.url), tool: target.call?.tool });
 }
 
 function isWrongPath({ result, trace }: Probed): boolean {

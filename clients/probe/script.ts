@@ -3,16 +3,15 @@ import type { Decoded } from '../../core/decoder.ts';
 import { NEWEST_LEGACY } from '../../core/protocol.ts';
 import { isConclusive } from '../../core/replies.ts';
 import { openStream } from '../../core/requests.ts';
-import { discoveries, isModernResult } from '../../core/rules/server/seen.ts';
+import { discoveries, isAgreed, isModernResult } from '../../core/rules/server/seen.ts';
 import type { ToolCall } from '../../core/target.ts';
-import { selectedVersion } from '../../core/views.ts';
 import type { Wire } from '../wire/wire.ts';
 import { modernAsker } from './asker.ts';
 import { askAsBrowser } from './browser.ts';
 import { takeCensus } from './census.ts';
 import { climbLadder, type Step } from './ladder.ts';
-import { examineLegacy, propose, tryRevisions } from './legacy.ts';
-import { examineModern } from './modern.ts';
+import { callOnLegacy, examineLegacy, propose, tryRevisions } from './legacy.ts';
+import { callOnModern, examineModern } from './modern.ts';
 import { walkPath } from './path.ts';
 import { tryHttpSse } from './sse.ts';
 
@@ -58,19 +57,17 @@ export async function open(wire: Wire): Promise<Opening> {
   return { discover, handshake, mayBeMcp: !isSse && (isServed || isRefused) };
 }
 
-const canEnter = (handshake: Decoded): boolean => (selectedVersion(handshake) ?? '~') <= (handshake.version ?? '');
-
 /** Gives the handshake in whose session the lane was questioned, if any succeeded. */
-async function walkLegacy(wire: Wire, first: Decoded, call: ToolCall | undefined): Promise<Decoded | undefined> {
-  if (canEnter(first)) {
-    await Promise.all([examineLegacy(wire, first, call), tryRevisions(wire, first)]);
+async function walkLegacy(wire: Wire, first: Decoded): Promise<Decoded | undefined> {
+  if (isAgreed(first)) {
+    await Promise.all([examineLegacy(wire, first), tryRevisions(wire, first)]);
     return first;
   }
   if (!isConclusive(first)) return undefined;
-  const version = (await tryRevisions(wire, first)).findLast(canEnter)?.version;
+  const version = (await tryRevisions(wire, first)).findLast(isAgreed)?.version;
   if (version === undefined) return undefined;
   const handshake = await propose(wire, version);
-  await examineLegacy(wire, handshake, call);
+  await examineLegacy(wire, handshake);
   return handshake;
 }
 
@@ -85,32 +82,34 @@ async function askWithoutSession(wire: Wire, { handshake }: Opening): Promise<vo
   }
 }
 
-async function walkModern(wire: Wire, discover: Decoded, call: ToolCall | undefined): Promise<void> {
-  if (isModernResult(discover)) await examineModern(wire, discover, call);
+async function walkModern(wire: Wire, discover: Decoded): Promise<void> {
+  if (isModernResult(discover)) await examineModern(wire, discover);
   // A modern lane may lack only server/discover.
-  else if (wire.transport === 'http' && discover.error !== undefined) await modernAsker(wire)('tools/list');
+  else if (discover.error !== undefined) await modernAsker(wire)('tools/list');
 }
 
-/** Sends the whole probe, and gives the ladder. All else that it learned is in the wire's trace. */
+/** Sends the whole probe over HTTP, and gives the ladder. All else that it learned is in the wire's trace. */
 export async function runScript(wire: Wire, { call, samples, idleMs }: ScriptOptions): Promise<Step[]> {
   const opening = await open(wire);
   if (!opening.mayBeMcp) return [];
   const { discover } = opening;
-  const isHttp = wire.transport === 'http';
   const [ladder, handshake] = await Promise.all([
     climbLadder(wire, discover, opening.handshake),
-    walkLegacy(wire, opening.handshake, call),
-    walkModern(wire, discover, call),
-    isHttp && askWithoutSession(wire, opening),
+    walkLegacy(wire, opening.handshake),
+    walkModern(wire, discover),
+    askWithoutSession(wire, opening),
   ]);
-  if (!isHttp || (handshake === undefined && discover.answered !== 'modern')) return ladder;
+  if (handshake === undefined && discover.answered !== 'modern') return ladder;
   await takeCensus(wire, samples);
   // In a mixed fleet, the census may have found a modern lane that the first request missed.
   const served = discoveries(decodeTrace(wire.trace)).find(isModernResult);
   await Promise.all([
-    served && !isModernResult(discover) && examineModern(wire, served, call),
+    served && !isModernResult(discover) && examineModern(wire, served),
     askAsBrowser(wire, served, handshake),
     walkPath(wire, served ?? discover, idleMs),
   ]);
+  // Calls come last and one at a time, since a tool may change what the server lists.
+  if (call && served) await callOnModern(wire, served, call);
+  if (call && handshake?.version) await callOnLegacy(wire, handshake.version, call);
   return ladder;
 }

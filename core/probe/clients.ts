@@ -6,7 +6,7 @@ import type { Finding } from '../results/finding.ts';
 import type { ClientFit } from '../results/probe.ts';
 import { blocksFallback } from '../rules/server/discovery.ts';
 import { isHarmlessRefusal } from '../rules/server/results.ts';
-import { acceptedProposals, discoveries, isModernResult, proposals } from '../rules/server/seen.ts';
+import { acceptedProposals, discoveries, isAgreed, isModernResult, proposals } from '../rules/server/seen.ts';
 import { RESULT_SHAPES } from '../shapes.ts';
 import { groupBy, selectedVersion } from '../views.ts';
 import { type Profile, sseHandshakes } from './profile.ts';
@@ -50,7 +50,6 @@ function fitAfterOpening(trace: DecodedTrace, lane: Lane, findings: readonly Fin
 }
 
 function legacyFit(trace: DecodedTrace, revision: string, findings: readonly Finding[]): Fit {
-  const isAgreed = (one: Decoded): boolean => (selectedVersion(one) ?? '~') <= (one.version ?? '');
   const published = proposals(trace).filter(({ exchange }) => exchange.deliberate === undefined);
   const own = published.filter(({ version }) => version === revision);
   // Only the census shows that some instances turn every handshake away, and it proposes just the newest revision.

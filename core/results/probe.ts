@@ -36,3 +36,11 @@ export const probeSchema = documentSchema.extend({
 export type ProbeResult = z.infer<typeof probeSchema>;
 export type ClientFit = z.infer<typeof clientFitSchema>;
 export type Rung = z.infer<typeof rungSchema>;
+
+/** The servers of a host's configuration, with all their findings gathered at the top. */
+export const configProbeSchema = documentSchema.extend({
+  kind: z.literal('probe-config'),
+  servers: z.array(probeSchema.extend({ name: z.string() })),
+});
+
+export type ConfigProbeResult = z.infer<typeof configProbeSchema>;

@@ -6,6 +6,7 @@ import { MODERN_REQUEST_RULES } from './modern-requests.ts';
 import { MODERN_RESULT_RULES } from './modern-results.ts';
 import { MODERN_STREAM_RULES } from './modern-streams.ts';
 import { NEGOTIATION_RULES } from './negotiation.ts';
+import { perServer } from './per-server.ts';
 import { RESULT_RULES } from './results.ts';
 import { SESSION_RULES, secondClient } from './sessions.ts';
 import { toolHeaders } from './tool-headers.ts';
@@ -25,4 +26,4 @@ export const SERVER_RULES: readonly Rule[] = [
   toolHeaders,
   ...TRANSPORT_RULES,
   ...RESULT_RULES,
-];
+].map(perServer);

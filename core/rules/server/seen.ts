@@ -49,6 +49,12 @@ export const proposals = view((trace) =>
   ),
 );
 
+/** Whether a client can go on: the server selected its version or an older one. */
+export function isAgreed(handshake: Decoded): boolean {
+  const selected = selectedVersion(handshake);
+  return selected !== undefined && selected <= (handshake.version ?? '');
+}
+
 export const acceptedProposals = view((trace) => proposals(trace).filter(({ result }) => result !== undefined));
 
 /** Whether one proposal always drew one answer, so that all the handshakes may be read as one server's. */
@@ -58,11 +64,12 @@ export const negotiatesEvenly = view((trace) =>
   ),
 );
 
-const ssePaths = view(
-  (trace) =>
-    new Set(
+/** For each address to which an HTTP+SSE stream told the client to post, the URL of that stream. */
+export const sseStreams = view(
+  (trace): ReadonlyMap<string, string> =>
+    new Map(
       trace.flatMap(({ sseEndpoint: path, exchange: { request } }) =>
-        path !== undefined && URL.canParse(path, request.url) ? [new URL(path, request.url).href] : [],
+        path !== undefined && URL.canParse(path, request.url) ? [[new URL(path, request.url).href, request.url]] : [],
       ),
     ),
 );
@@ -71,7 +78,7 @@ const ssePaths = view(
 export function isStreamable(trace: DecodedTrace, { exchange, sseEndpoint }: Decoded): boolean {
   const { url } = exchange.request;
   if (exchange.transport !== 'http' || sseEndpoint !== undefined) return false;
-  return !ssePaths(trace).has(url) && !/[?&]session_?id=/i.test(url);
+  return !sseStreams(trace).has(url) && !/[?&]session_?id=/i.test(url);
 }
 
 /** Requests after a handshake on the legacy lane, with a conclusive reply that no modern-only instance gave. */
