@@ -18,12 +18,18 @@ export function emitProbe({ result, trace }: Probed, options: OutputOptions): Pr
   return emit(result, probeView, options, { couldNotTell: result.couldNotTell, har: () => toHar(trace) });
 }
 
-export async function probeCommand(words: string[], options: ProbeCommandOptions, signal: AbortSignal): Promise<ExitCode> {
+export async function probeCommand(
+  words: string[],
+  options: ProbeCommandOptions,
+  signal: AbortSignal,
+): Promise<ExitCode> {
   const { samples, timeout, idle } = options;
   const limits: ProbeOptions = { samples, timeoutMs: timeout && timeout * 1000, idleMs: idle && idle * 1000, signal };
   const [url, ...extra] = words;
   if (url === undefined || extra.length > 0) {
-    throw new UsageError('Give one URL, or a command after --, or --config FILE. For example: mcp-lab probe localhost:3000/mcp');
+    throw new UsageError(
+      'Give one URL, or a command after --, or --config FILE. For example: mcp-lab probe localhost:3000/mcp',
+    );
   }
   return emitProbe(await probe(readTarget(url, options), limits), options);
 }

@@ -17,7 +17,9 @@ export const declareProbe: DeclareCommand = (program, signal) => {
   const command = program
     .command('probe')
     .summary('find the lanes that a server serves, what is broken, and who broke it')
-    .description('Finds the lanes that a server serves, what is broken, and who broke it. It calls no tool unless told to.')
+    .description(
+      'Finds the lanes that a server serves, what is broken, and who broke it. It calls no tool unless told to.',
+    )
     .usage('[options] URL | -- COMMAND... | --config FILE [NAME]')
     .argument('[target...]', 'a URL, or after -- the command of a stdio server')
     .option('--config <file>', "probe the servers in a host's mcp.json")
@@ -27,7 +29,11 @@ export const declareProbe: DeclareCommand = (program, signal) => {
       positive('--samples', { whole: true, most: 2000 }),
     )
     .option('--timeout <seconds>', 'the limit for each request (default: 10)', positive('--timeout', { most: 3600 }))
-    .option('--idle <seconds>', 'also leave streams quiet this long, to see if they are cut', positive('--idle', { most: 3600 }));
+    .option(
+      '--idle <seconds>',
+      'also leave streams quiet this long, to see if they are cut',
+      positive('--idle', { most: 3600 }),
+    );
   addOutputOptions(withTargetOptions(command), { har: true })
     .addHelpText('after', EXAMPLES)
     .action(async (words: string[], options) => {

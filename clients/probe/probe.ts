@@ -13,7 +13,10 @@ import { REQUESTS_PER_SAMPLE } from './census.ts';
 import { tryRevisions } from './legacy.ts';
 import { open, runScript, type ScriptOptions } from './script.ts';
 
-export type ProbeOptions = Omit<ScriptOptions, 'call'> & Omit<WireOptions, 'mostRequests'>;
+export interface ProbeOptions extends Omit<ScriptOptions, 'call'>, Omit<WireOptions, 'mostRequests'> {
+  /** For secrets besides the target's own. It must have been given the target too. */
+  redactor?: Redactor | undefined;
+}
 
 export interface Probed {
   result: ProbeResult;
@@ -40,7 +43,7 @@ export async function conclude(
 
 function probeUrl(target: Target, options: ProbeOptions): Promise<Probed> {
   const mostRequests = MOST_SCRIPTED_REQUESTS + REQUESTS_PER_SAMPLE * (options.samples ?? DEFAULT_SAMPLES);
-  const redactor = new Redactor(target);
+  const redactor = options.redactor ?? new Redactor(target);
   const wire = openHttpWire(target, { ...options, mostRequests });
   const script = runScript(wire, { ...options, call: target.call });
   return conclude(script, wire, redactor, { target: redactor.url(target.url), tool: target.call?.tool });

@@ -59,7 +59,9 @@ function legacyFit(trace: DecodedTrace, revision: string, findings: readonly Fin
   const version = agreed && selectedVersion(agreed);
   const answer = refused && (selectedVersion(refused) ?? describeReply(refused));
   if (version === undefined && turnedAway === undefined) {
-    return refused ? { outcome: 'refused', reason: `initialize gets ${answer}` } : { outcome: 'unknown' };
+    if (refused === undefined) return { outcome: 'unknown' };
+    const hasNoLane = acceptedProposals(trace).length === 0;
+    return { outcome: 'refused', reason: hasNoLane ? 'there is no legacy lane' : `initialize gets ${answer}` };
   }
   const after = fitAfterOpening(trace, 'legacy', findings, version ?? revision);
   if (refused === undefined || after.outcome === 'broken') return after;

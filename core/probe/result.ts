@@ -35,6 +35,11 @@ function whyNoCall(trace: DecodedTrace, { transport }: Profile, tool: string | u
   return `The call of ${quoted(tool)} gave no result to judge: it got ${describeReply(calls[0])}.`;
 }
 
+/** The probe's own client is not under test, and neither is a transport that was not used. */
+function isAbout({ transport }: Profile, rule: string): boolean {
+  return !(transport === 'stdio' ? /^(client|path|fleet|http|cors|session)\// : /^(client|stdio)\//).test(rule);
+}
+
 export function resultOf(trace: DecodedTrace, { target, ladder, stopped, tool }: Context): ProbeResult {
   const profile = profileOf(trace);
   const { findings, untested, passed } = judge(trace);
@@ -47,8 +52,8 @@ export function resultOf(trace: DecodedTrace, { target, ladder, stopped, tool }:
     couldNotTell: whyNoVerdict(trace, profile.era, stopped) ?? whyNoCall(trace, profile, tool),
     clients: clientFits(trace, profile, findings),
     findings,
-    untested,
-    passed,
+    untested: untested.filter(({ rule }) => isAbout(profile, rule)),
+    passed: passed.filter((rule) => isAbout(profile, rule)),
     census: isSampled ? censusOf(trace) : undefined,
     ladder: rungsOf(trace, ladder),
     requests: trace.length,

@@ -1,3 +1,4 @@
+import { laneOfVersion } from '../../core/protocol.ts';
 import type { Finding } from '../../core/results/finding.ts';
 import type { ClientFit, ConfigProbeResult, ProbeResult } from '../../core/results/probe.ts';
 import { groupBy } from '../../core/views.ts';
@@ -8,6 +9,7 @@ import {
   facts,
   findingBlocks,
   heading,
+  paragraph,
   type Text,
   table,
   toned,
@@ -32,6 +34,8 @@ const TRANSPORT = {
   stdio: 'stdio',
 } as const;
 
+const NO_CALL = `No tools/call result was judged. To check one, name a safe tool: --call 'TOOL={"json":"arguments"}'`;
+
 function verdictBlocks({ findings, couldNotTell, passed, requests }: ProbeResult): Block[] {
   const tally = (level: Finding['level']): string[] => {
     const found = findings.filter((finding) => finding.level === level).length;
@@ -47,9 +51,16 @@ function verdictBlocks({ findings, couldNotTell, passed, requests }: ProbeResult
 function profileBlock({ era, versions, advertised, server, transport }: ProbeResult): Block {
   const unproven = advertised.filter((version) => !versions.includes(version)).slice(0, 8);
   const claims = unproven.length > 0 ? [toned('muted', ` (advertised, but not proven: ${unproven.join(', ')})`)] : [];
+  const isUnlisted =
+    era === 'dual' && advertised.length > 0 && advertised.every((one) => laneOfVersion(one) === 'modern');
+  const unlisted = toned(
+    'muted',
+    'server/discover lists no legacy version, so a gateway that trusts it turns legacy clients away.',
+  );
   return facts([
     ['Era', ERA[era]],
     ['Versions', [versions.join(', ') || 'none proven', ...claims]],
+    ...(isUnlisted ? [['Note', unlisted] as const] : []),
     ['Server', `${server ? `${server.name} ${server.version}`.slice(0, 80) : 'unnamed'}, over ${TRANSPORT[transport]}`],
   ]);
 }
@@ -62,7 +73,10 @@ function clientRows(clients: readonly ClientFit[]): Text[][] {
   return [...groups.values()].map((fits) => {
     const [first] = fits as [ClientFit];
     const isEvery = fits.length > 1 && fits.length === clients.filter(({ client }) => /^legacy/.test(client)).length;
-    const names = fits.map(({ client }) => client).join(', ').replaceAll(', legacy', ',');
+    const names = fits
+      .map(({ client }) => client)
+      .join(', ')
+      .replaceAll(', legacy', ',');
     return [isEvery ? 'legacy, any revision' : names, outcomeSpan(first.outcome), noteOf(first)];
   });
 }
@@ -78,6 +92,7 @@ function probeBlocks(result: ProbeResult): Block[] {
     ...censusBlocks(census),
     ...findingBlocks(findings),
     ...untestedBlocks(untested),
+    ...(untested.some(({ rule }) => rule === 'result/tool-call') ? [paragraph(toned('muted', NO_CALL))] : []),
     ...(rungs.length > 0 ? [details('Which lane answered', [table(['Request', 'Lane', 'Reply'], rungs)])] : []),
   ];
 }

@@ -21,14 +21,18 @@ const resultsIn = (folder) => JSON.parse(readFileSync(join(folder, 'results/late
 function freshClone(uid) {
   const folder = mkdtempSync(join(tmpdir(), 'mcp-lab-clone-'));
   const files = output('git', ['ls-files', '-co', '--exclude-standard'], { cwd: packagePath('') }).split('\n');
-  for (const file of files.filter((name) => existsSync(packagePath(name)))) cpSync(packagePath(file), join(folder, file));
+  for (const file of files.filter((name) => existsSync(packagePath(name))))
+    cpSync(packagePath(file), join(folder, file));
   if (uid !== process.getuid()) output('chown', ['-R', `${uid}:${uid}`, folder]);
   return folder;
 }
 
 async function composeUp(cwd, env = {}) {
   const options = { cwd, env: { REPORT_PORT: `${await freePort()}`, ...env } };
-  const up = startChild('docker', { ...options, args: ['compose', 'up', '--exit-code-from', 'lab', '--attach', 'lab'] });
+  const up = startChild('docker', {
+    ...options,
+    args: ['compose', 'up', '--exit-code-from', 'lab', '--attach', 'lab'],
+  });
   const { code } = await up.exited;
   await startChild('docker', { ...options, args: ['compose', 'down', '--volumes'] }).exited;
   return { code, output: up.lastOutput() };
@@ -96,7 +100,10 @@ describe.skipIf(lacks('docker'))('docker compose up --exit-code-from lab', { tim
     const clone = freshClone(process.getuid());
     onTestFinished(() => rmSync(clone, { recursive: true, force: true }));
     const file = join(clone, 'lab.yaml');
-    writeFileSync(file, readFileSync(file, 'utf8').replace('builtin: modern, era: modern', 'builtin: modern, era: dual'));
+    writeFileSync(
+      file,
+      readFileSync(file, 'utf8').replace('builtin: modern, era: modern', 'builtin: modern, era: dual'),
+    );
     const { code, output } = await composeUp(clone, { BALANCER: 'nginx', LAB_OPTIONS: '--only sdk2-default' });
     expect(code, output).toBe(1);
     expect(cellOf(resultsIn(clone), 'sdk2-default/modern')).toMatchObject({ outcome: 'refused', asExpected: false });

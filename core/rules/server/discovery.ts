@@ -1,11 +1,9 @@
 import type { Decoded } from '../../decoder.ts';
 import { isSoundModern } from '../../flaws.ts';
-import { stringsIn } from '../../jsonrpc.ts';
-import { ERROR, laneOfVersion, MODERN_REVISIONS, NEWEST_MODERN, specLink } from '../../protocol.ts';
-import { describeReply, inWords } from '../../replies.ts';
+import { ERROR, MODERN_REVISIONS, NEWEST_MODERN, specLink } from '../../protocol.ts';
+import { describeReply } from '../../replies.ts';
 import { fail, judgeEach, pass, type Rule, untested } from '../../rule.ts';
-import { selectedVersion } from '../../views.ts';
-import { acceptedProposals, discoveries, isModernResult, NO_MODERN_LANE, negotiatesEvenly } from './seen.ts';
+import { acceptedProposals, discoveries, isModernResult, NO_MODERN_LANE } from './seen.ts';
 
 const MODERN = { blame: 'server', revisions: MODERN_REVISIONS } as const;
 /** With fewer, a fleet of mixed eras or a passing fault could look the same. */
@@ -67,31 +65,4 @@ const implemented: Rule = {
   },
 };
 
-const listsLegacy: Rule = {
-  ...MODERN,
-  id: 'discovery/legacy-versions',
-  level: 'advice',
-  spec: specLink(NEWEST_MODERN, 'server/discover#discoverresult'),
-  summary: 'server/discover lists no legacy version, although initialize works.',
-  expected:
-    'supportedVersions names every version served. A gateway that trusts it hides the server from legacy clients.',
-  fix: 'List the legacy versions too if the SDK allows it. Otherwise make sure that no gateway routes by this list.',
-  judge: (trace) => {
-    const selected = acceptedProposals(trace).flatMap((decoded) => selectedVersion(decoded) ?? []);
-    const served = inWords(selected.sort());
-    return judgeEach(
-      selected.length > 0 && negotiatesEvenly(trace)
-        ? discoveries(trace).filter((one) => isModernResult(one) && Array.isArray(one.result?.supportedVersions))
-        : [],
-      'No server was seen to serve both lanes.',
-      ({ result }) => {
-        const listed = stringsIn(result?.supportedVersions);
-        if (listed.some((version) => laneOfVersion(version) === 'legacy')) return undefined;
-        return `It lists ${inWords(listed) || 'nothing'}, and initialize selected ${served}`;
-      },
-      'supportedVersions',
-    );
-  },
-};
-
-export const DISCOVERY_RULES = [fallback, implemented, listsLegacy];
+export const DISCOVERY_RULES = [fallback, implemented];

@@ -16,7 +16,8 @@ export function perServer(rule: Rule): Rule {
     ...rule,
     judge: (trace) => {
       const verdicts = servers(trace).map(rule.judge);
-      const first = (wanted: Verdict['status']): Verdict | undefined => verdicts.find(({ status }) => status === wanted);
+      const first = (wanted: Verdict['status']): Verdict | undefined =>
+        verdicts.find(({ status }) => status === wanted);
       return first('fail') ?? first('pass') ?? (verdicts.at(-1) as Verdict);
     },
   };
