@@ -94,3 +94,22 @@ deployments:
 rehearsals:
   - { old: legacy-2025-11-25, new: dual }
   - { old: dual, new: modern }
+
+# An entry with `trips` is a faulty control: the run fails unless those rules do.
+load:
+  - { scenario: mixed, deployment: dual-sessions }
+  - { scenario: mixed, deployment: mixed-era-aware }
+  - { scenario: mixed, deployment: mixed-round-robin, trips: [fleet/mixed-eras] }
+  - { scenario: handshake, deployment: dual-sessions }
+  - { scenario: handshake, deployment: mixed-era-aware }
+  - { scenario: handshake, deployment: mixed-round-robin, trips: [fleet/mixed-eras] }
+  - { scenario: headers, deployment: mixed-era-aware }
+  - { scenario: headers, deployment: drops-name-header, trips: [path/request-header] }
+  - { scenario: affinity, deployment: legacy-pair-sticky }
+  - { scenario: affinity, deployment: legacy-pair-round-robin, trips: [fleet/session-affinity] }
+  - { scenario: state, deployment: dual-pair, about: Two replicas that share a key and a bus. }
+  - scenario: state
+    deployment: dual-pair
+    about: Two replicas, each with a key and a bus of its own.
+    env: { STATE_KEY: "", CHANGE_BUS: "" }
+    trips: [fleet/request-state, fleet/change-notifications]

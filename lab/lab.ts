@@ -45,6 +45,7 @@ export interface Lab {
   /** Each server alone, then those that the file declares. */
   deployments: LabDeployment[];
   rehearsals: LabFile['rehearsals'];
+  load: LabFile['load'];
   /** The built-in ones, and those of its own file. */
   deviations: Deviation[];
   deviationsFile: string | undefined;
@@ -74,4 +75,9 @@ export function aloneDeployment(server: LabServer, isUsedElsewhere: boolean): La
     routing: { pools: { all: pool }, routes: [{ pool: 'all' }], faults: [] },
     replicas,
   };
+}
+
+/** Whether it serves the lab's own catalogue, whose tools may all be called. */
+export function hasCatalogue({ builtin, catalogue }: LabServer): boolean {
+  return builtin !== undefined || catalogue === true;
 }

@@ -47,6 +47,14 @@ export function mistakesInNames(file: LabFile): Mistake[] {
       ...inPool(servers, name),
       ...Object.entries(pools).flatMap(([pool, { servers }]) => inPool(servers, name, 'pools', pool)),
     ]),
+    ...(file.load ?? []).flatMap(({ deployment }, index) =>
+      mustBeOneOf(
+        'deployment',
+        deployment,
+        [...servers, ...deployments.map(([name]) => name)],
+        ['load', index, 'deployment'],
+      ),
+    ),
     ...file.rehearsals.flatMap((pair, index) =>
       Object.entries(pair).flatMap(([key, name]) => mustBeOneOf('server', name, servers, ['rehearsals', index, key])),
     ),

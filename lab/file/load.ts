@@ -77,6 +77,7 @@ function labOf(file: LabFile, folder: string, variables: Variables): Lab {
     call: variables.expand(file.call, ['call']),
     deployments: deploymentsOf(file, servers),
     rehearsals: file.rehearsals,
+    load: file.load,
     deviations: deviationsOf(file, folder),
     deviationsFile: file.deviations,
     secrets: [...variables.values],

@@ -3,6 +3,7 @@ import { FEATURES } from '../../core/catalogue.ts';
 import { ERAS, REVISIONS } from '../../core/protocol.ts';
 import { nameSchema, routingSchema } from '../../lb/routing.ts';
 import { BUILDS } from '../../servers/builds.ts';
+import { loadEntrySchema } from '../load/plan.ts';
 
 const MOST_REPLICAS = 100;
 
@@ -102,6 +103,10 @@ export const labFileSchema = z
       .array(z.strictObject({ old: z.string(), new: z.string() }))
       .default([])
       .describe('Migrations from one server to another that a run rehearses.'),
+    load: z
+      .array(loadEntrySchema)
+      .optional()
+      .describe('The load stage. By default, the scenarios that apply to each deployment.'),
     deviations: text.optional().describe("A file of known deviations for this lab's own servers and clients."),
   })
   .meta({ title: 'An mcp-lab lab file' });

@@ -26,6 +26,15 @@ export const FAILED_REQUESTS: Omit<Rule, 'judge'> = {
   fix: 'Look for these requests in the logs of the server and the balancer. If they pass at a lower --rate, add capacity or answer 429.',
 };
 
+export const CONTROL_PASSED: Omit<Rule, 'judge'> = {
+  ...FAILED_REQUESTS,
+  id: 'load/control-passed',
+  blame: 'fleet',
+  summary: 'A control that is faulty on purpose did not fail, so the passes beside it prove nothing.',
+  expected: 'A load entry with "trips" fails each rule that it names.',
+  fix: 'Restore the fault. If it was mended on purpose, remove "trips" from the entry in the lab file.',
+};
+
 type Counts = Pick<Measurement, 'failed' | 'failures'>;
 
 export function describeFailures({ failed, failures }: Counts): string {

@@ -21,7 +21,8 @@ export interface Job extends K6Job {
   change?: ToolCall | undefined;
 }
 
-export type Outcome = { measurement: Measurement; passed: string[]; trace: Trace } | { skipped: string };
+export type Outcome =
+  { measurement: Measurement; passed: string[]; trace: Trace } | { skipped: string; isInapplicable?: boolean };
 
 /** Why the counts say nothing about the target, if they do not. */
 function whyUntold(run: K6Run, figures: ReturnType<typeof figuresOf>): string | undefined {
@@ -88,7 +89,7 @@ async function measureUnredacted(job: Job): Promise<Outcome> {
       ? ['No listener heard of any change from the named tool, so change notifications were not tested.']
       : [];
   if (run.inapplicable !== undefined && heard.rows.length === 0)
-    return { skipped: [run.inapplicable, ...unheard].join(' ') };
+    return { skipped: [run.inapplicable, ...unheard].join(' '), isInapplicable: true };
 
   const isFlatOut = job.rate === 'max' || job.journeys !== undefined;
   const figures = figuresOf(run, { isFlatOut, vus: job.vus ?? DEFAULT_VUS });

@@ -1,10 +1,19 @@
+import exec from 'k6/execution';
 import { isUnanswered, OK, RATE_LIMITED, SESSION_LOST } from '../../core/outcome.ts';
 import { type Era, HEADER } from '../../core/protocol.ts';
 import type { Session } from '../../core/requests.ts';
 import type { Sent } from './http.ts';
 import { end, noteLostSession, respectLimit } from './sessions.ts';
+import { OVERTIME_MS, settings } from './settings.ts';
 import type { Reading, Step } from './step.ts';
 import { counter, metrics, sample } from './tally.ts';
+
+let deadline: number | undefined;
+
+function endOfRun(): number {
+  deadline ??= settings.journeys ? Infinity : exec.scenario.startTime + settings.seconds * 1000 + OVERTIME_MS;
+  return deadline;
+}
 
 /** One client's conversation, from its first request to the end of its session. */
 export class Conversation {
@@ -14,7 +23,8 @@ export class Conversation {
   failure: Reading | undefined;
   /** The position of the first request whose session was not known. */
   lostAt: number | undefined;
-  isLimited = false;
+  /** It was cut short by a 429 or by the end of the run. */
+  isUnfinished = false;
   #isOver = false;
   readonly #isTimed: boolean;
 
@@ -26,6 +36,10 @@ export class Conversation {
   /** Sends a step and counts its outcome. After a 429 or a lost connection, it sends nothing more. */
   take(step: Step): Reading | undefined {
     if (this.#isOver) return undefined;
+    if (this.#isTimed && this.sent.length > 0 && Date.now() > endOfRun()) {
+      this.isUnfinished = this.#isOver = true;
+      return undefined;
+    }
     const sent = step.send(this.session?.id);
     return this.add(sent, step.read(sent));
   }
@@ -38,7 +52,7 @@ export class Conversation {
       if (this.#isTimed) metrics.latency.add(sent.response.timings.duration);
     } else if (reading.outcome === RATE_LIMITED) {
       respectLimit(sent.response);
-      this.isLimited = this.#isOver = true;
+      this.isUnfinished = this.#isOver = true;
     } else this.#fail(reading);
     return reading;
   }
@@ -60,29 +74,29 @@ export class Conversation {
   close(label: string): void {
     if (this.session?.id !== undefined) end(this.session, this.sent);
     const reading = this.failure;
-    if (!this.isLimited) sample(reading ? `${label} ${reading.decoded.method} ${reading.outcome}` : label, this.sent);
+    sample(reading ? `${label} ${reading.decoded.method} ${reading.outcome}` : label, this.sent);
   }
 }
 
 export function countSession(
-  { session, lostAt, isLimited }: Conversation,
+  { session, lostAt, isUnfinished }: Conversation,
   instance: string | undefined,
   openedAt: number,
 ): void {
-  if (session?.id === undefined || (isLimited && lostAt === undefined)) return;
+  if (session?.id === undefined || (isUnfinished && lostAt === undefined)) return;
   const lostAtHop = lostAt && lostAt - openedAt;
   const name = `session${instance ? ` on ${instance}` : ''}: ${lostAtHop ? `lost at hop ${lostAtHop}` : 'kept'}`;
   counter(name, lostAtHop === undefined, { of: 'session', instance, lostAtHop })();
 }
 
 export function countJourney(
-  { failure, isLimited }: Conversation,
+  { failure, isUnfinished }: Conversation,
   client: Era,
   version?: string,
   roundTrips?: number,
 ): void {
   const ok = failure === undefined;
-  if (ok && isLimited) return;
+  if (ok && isUnfinished) return;
   if (ok) metrics.journeys.add(1);
   const name = `${client} client: ${ok ? 'worked' : 'failed'}${version ? ` on ${version}` : ''}${roundTrips ? `, first result in ${roundTrips} round trips` : ''}`;
   counter(name, ok, { of: 'journey', client, ok, version, roundTrips })();

@@ -58,12 +58,13 @@ function answerOf({ status, headers, body, error, error_code, timings }: Respons
     return { reply: { ...reply, ending: 'complete' }, ...labReport(lines) };
   }
   const kind = failureKind(error_code);
-  if (typeof body !== 'string') return { failure: { kind, message: error.split(settings.url).join('the URL') } };
-  // Of a reply that does not end, k6 keeps the body alone.
-  const framing: HeaderLine[] = /^(event|data|id|retry|):/.test(body) ? [['Content-Type', 'text/event-stream']] : [];
+  const isStream = /^(event|data|id|retry|):/.test(body ?? '');
+  if (!isStream) return { failure: { kind, message: error.split(settings.url).join('the URL') } };
+  // Of a reply that does not end, k6 keeps the body alone. Events imply this status and this type.
+  const implied: HeaderLine[] = [['Content-Type', 'text/event-stream']];
   const ending = kind === 'timeout' ? 'timeout' : 'cut';
   return {
-    reply: { status, headers: framing, body, ending, headersAfterMs: timings.waiting },
+    reply: { status: 200, headers: implied, body: body ?? '', ending, headersAfterMs: timings.waiting },
     unseen: ['reply-status', 'reply-headers'],
   };
 }

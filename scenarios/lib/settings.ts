@@ -56,15 +56,19 @@ export const settings = {
   isRecording: variable('MCP_RECORD') === '1',
 };
 
+/** How long a journey may go on after the duration has passed. Then it ends its session and counts neither way. */
+export const OVERTIME_MS = 5000;
+
 function pace(ratePerVu: number): Scenario {
   const { seconds, vus, journeys, rate = ratePerVu * vus } = settings;
   if (journeys !== undefined) {
     return { executor: 'shared-iterations', vus, iterations: Math.max(vus, Math.ceil(journeys)) };
   }
-  const duration = `${seconds}s`;
-  if (rate === 'max') return { executor: 'constant-vus', vus, duration };
+  // k6 must not stop a journey that still has a session to end.
+  const time = { duration: `${seconds}s`, gracefulStop: `${OVERTIME_MS + 30_000 + 2 * settings.timeoutMs}ms` };
+  if (rate === 'max') return { executor: 'constant-vus', vus, ...time };
   const perMinute = Math.ceil(rate * 60);
-  return { executor: 'constant-arrival-rate', rate: perMinute, timeUnit: '1m', duration, preAllocatedVUs: vus };
+  return { executor: 'constant-arrival-rate', rate: perMinute, timeUnit: '1m', ...time, preAllocatedVUs: vus };
 }
 
 /** `ratePerVu` is the default number of journeys that start each second, for each VU. */

@@ -37,6 +37,17 @@ function listenStep(timeoutMs: number): Step {
   return new Step(draft, { outcomeOf: outcomeOfListen, timeoutMs });
 }
 
+function hold(conversation: Conversation, holdMs: number): void {
+  const listen = listenStep(holdMs);
+  const sent = listen.send();
+  const reading = listen.read(sent);
+  const isTooSoon = reading.outcome === 'stream-silent' && holdMs < PATIENCE_MS;
+  if (isTooSoon) conversation.take(listenStep(PATIENCE_MS));
+  else conversation.add(sent, reading);
+  // A timer cuts the next stream at the same age, and a restart does not.
+  if (reading.outcome === 'stream-cut') conversation.take(listenStep(2 * sent.response.timings.duration + 1000));
+}
+
 /** Asks for an error, then holds one quiet stream for the whole run. k6 shows what a stream held once it ends. */
 export function watchPath(): void {
   const conversation = new Conversation({ isTimed: false });
@@ -44,12 +55,7 @@ export function watchPath(): void {
   if (conversation.take(discover)?.outcome === OK) {
     const unknown = modernRequest(2, 'mcp-lab/unknown', { toBase64 });
     conversation.take(new Step(unknown, { outcomeOf: outcomeOfUnknownMethod }));
-    const holdMs = settings.seconds * 1000;
-    const listen = listenStep(holdMs);
-    const sent = listen.send();
-    const isTooSoon = holdMs < PATIENCE_MS && listen.read(sent).outcome === 'stream-silent';
-    if (isTooSoon) conversation.take(listenStep(PATIENCE_MS));
-    else conversation.add(sent, listen.read(sent));
+    hold(conversation, settings.seconds * 1000);
     conversation.take(discover);
   }
   conversation.close('path');

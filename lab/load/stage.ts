@@ -1,0 +1,141 @@
+import { toHar } from '../../core/capture/har.ts';
+import { Redactor } from '../../core/capture/redact.ts';
+import { TOOL } from '../../core/catalogue.ts';
+import { CouldNotTell } from '../../core/errors.ts';
+import { findingOf } from '../../core/judge.ts';
+import type { Finding } from '../../core/results/finding.ts';
+import type { Measured, Measurement, ScenarioName } from '../../core/results/load.ts';
+import type { Target } from '../../core/target.ts';
+import { startBalancer } from '../../lb/balancer.ts';
+import { findProgram, missingProgram } from '../../system/programs.ts';
+import { hasCatalogue, type LabDeployment } from '../lab.ts';
+import type { Stage, StageContext } from '../stages/stage.ts';
+import { CONTROL_PASSED } from './findings.ts';
+import { k6Version, type Pace } from './k6.ts';
+import { type Job, measure, type Outcome } from './measure.ts';
+import { defaultPlan, type LoadEntry } from './plan.ts';
+
+/** A lab that does not list its load starts no more scenarios after this long. */
+const BUDGET_MS = 40_000;
+/** Journeys a second, which comes to a few hundred requests in each scenario. */
+const RATES: Record<ScenarioName, number> = { headers: 60, handshake: 120, affinity: 20, mixed: 60, state: 80 };
+const LOCAL: Pace = { seconds: 1, vus: 10 };
+/** A server that the lab did not start gets the gentle rates of `mcp-lab load`. */
+const REMOTE: Pace = { seconds: 3 };
+
+/** What each scenario calls on a server that has the lab's catalogue. One region needs Base64, and one does not. */
+export function catalogueCalls(scenario: ScenarioName): Pick<Job, 'calls' | 'change'> {
+  if (scenario === 'state') {
+    return { calls: [{ tool: TOOL.elicitation, arguments: {} }], change: { tool: TOOL.listChanged, arguments: {} } };
+  }
+  return { calls: ['eu-west', 'Zürich'].map((region) => ({ tool: TOOL.echo, arguments: { text: 'load', region } })) };
+}
+
+type Entrance = Target | { notRun: string };
+
+/** Lends the deployment on replicas of its own, so that the rest of the run keeps theirs as they are. */
+async function withOwnReplicas<T>(
+  { launcher, balancer, signal, lab }: StageContext,
+  { name, routing, replicas }: LabDeployment,
+  env: Record<string, string>,
+  use: (entrance: Entrance) => Promise<T>,
+): Promise<T> {
+  const servers = [...new Set(replicas.map(({ server }) => server))];
+  const notRun = servers.map(launcher.whyNot).find(Boolean);
+  if (notRun) return use({ notRun });
+  const instances = (await Promise.all(servers.map((server) => launcher.start(server, { env })))).flat();
+  try {
+    const front = await startBalancer(launcher.attached ? 'embedded' : balancer, [{ name, routing, instances }], {
+      signal,
+    });
+    const url = front.urls.get(name);
+    const headers = servers.flatMap((server) =>
+      lab.servers.get(server)?.url ? [] : (lab.servers.get(server)?.headers ?? []),
+    );
+    return await use(url ? { url, headers } : { notRun: front.unsupported.get(name) ?? '' }).finally(front.close);
+  } finally {
+    await Promise.all(instances.map((instance) => instance.stop()));
+  }
+}
+
+async function measureAt(
+  context: StageContext,
+  entry: LoadEntry,
+  deployment: LabDeployment,
+  entrance: Entrance,
+): Promise<Outcome> {
+  if ('notRun' in entrance) return { skipped: entrance.notRun };
+  const { lab, signal } = context;
+  const { scenario } = entry;
+  const servers = deployment.replicas.flatMap(({ server }) => lab.servers.get(server) ?? []);
+  try {
+    return await measure({
+      scenario,
+      name: entry.env ? `${deployment.name} (own replicas)` : deployment.name,
+      target: { ...entrance, call: lab.call },
+      ...(servers.some(({ url }) => url !== undefined) ? REMOTE : { ...LOCAL, rate: RATES[scenario] }),
+      ...(servers.every(hasCatalogue) && catalogueCalls(scenario)),
+      isDirect: deployment.direct && servers.every(({ url }) => url === undefined),
+      redactor: new Redactor(...lab.servers.values(), { secrets: lab.secrets }),
+      signal,
+    });
+  } catch (error) {
+    // What the lab file asked for by name has to run. The matrix has already reported on the rest.
+    if (!(error instanceof CouldNotTell) || signal.aborted) throw error;
+    if (lab.load !== undefined) throw new CouldNotTell(`Load, ${scenario} on ${deployment.name}: ${error.message}`);
+    return { skipped: `Could not tell. ${error.message}` };
+  }
+}
+
+/** Applies an entry's expectation, and gives the findings that count against the run. */
+export function expecting(measured: Measurement, trips: readonly string[] | undefined): [Measurement, Finding[]] {
+  const where = `${measured.scenario} on ${measured.target}`;
+  const faults = measured.findings.filter(({ level }) => level !== 'advice');
+  if (trips === undefined)
+    return [measured, faults.map((finding) => ({ ...finding, actual: `In ${where}: ${finding.actual}` }))];
+  const missed = trips.filter((id) => !faults.some(({ rule }) => rule === id));
+  const actual = `${where} did not trip ${missed.join(' or ')}.`;
+  const findings = missed.length > 0 ? [findingOf(CONTROL_PASSED, { actual, exchanges: [] })] : [];
+  return [{ ...measured, role: 'faulty', asExpected: missed.length === 0 }, findings];
+}
+
+export const loadStage: Stage = async (context) => {
+  const { lab, launcher, balancer, progress, save } = context;
+  if (findProgram('k6') === undefined) {
+    return { section: { load: { status: 'not-run', reason: missingProgram('k6') } }, findings: [] };
+  }
+  const plan = lab.load ?? defaultPlan(lab);
+  if (plan.length === 0)
+    return { section: { load: { status: 'not-run', reason: 'The lab file lists no load.' } }, findings: [] };
+  const deployments = new Map(lab.deployments.map((deployment) => [deployment.name, deployment]));
+  const entrances = await launcher.expose(
+    lab.deployments.filter(({ name }) => plan.some((entry) => !entry.env && entry.deployment === name)),
+  );
+  const measured: Measured = { k6: await k6Version(), measurements: [], skipped: [] };
+  const findings: Finding[] = [];
+  const deadline = lab.load === undefined ? Date.now() + BUDGET_MS : Infinity;
+
+  for (const [at, entry] of plan.entries()) {
+    const deployment = deployments.get(entry.deployment) as LabDeployment;
+    const use = (entrance: Entrance): Promise<Outcome> => measureAt(context, entry, deployment, entrance);
+    const late = Date.now() > deadline && { notRun: 'The stage ran out of time. List what to run under "load".' };
+    const outcome = await (entry.env
+      ? withOwnReplicas(context, deployment, entry.env, use)
+      : use(late || (entrances.get(deployment.name) as Entrance)));
+    progress(at + 1, plan.length);
+    if ('skipped' in outcome) {
+      measured.skipped.push({ scenario: entry.scenario, target: deployment.name, reason: outcome.skipped });
+      if (entry.trips && outcome.isInapplicable)
+        findings.push(findingOf(CONTROL_PASSED, { actual: outcome.skipped, exchanges: [] }));
+      continue;
+    }
+    const front = deployment.direct && !entry.env ? undefined : entry.env && launcher.attached ? 'embedded' : balancer;
+    const described = { ...outcome.measurement, about: entry.about ?? deployment.about, balancer: front };
+    const [measurement, against] = expecting(described, entry.trips);
+    measured.measurements.push(measurement);
+    findings.push(...against);
+    if (!measurement.passed)
+      save(`traces/load/${at + 1}-${entry.scenario}-${deployment.name}.har`, toHar(outcome.trace));
+  }
+  return { section: { load: { status: 'ran', ...measured } }, findings, versions: { k6: measured.k6 } };
+};
