@@ -17,7 +17,15 @@ async function onBalancer(balancer: 'haproxy' | 'nginx', signal: AbortSignal): P
     async function run(name: keyof typeof JOURNEYS): Promise<Measurement> {
       const target = entrances.get(name);
       if (target === undefined || 'notRun' in target) throw new Error(`${name} did not start: ${target?.notRun}`);
-      const job = { name, target, journeys: JOURNEYS[name], vus: 10, rate: 'max', redactor: new Redactor(), signal } as const;
+      const job = {
+        name,
+        target,
+        journeys: JOURNEYS[name],
+        vus: 10,
+        rate: 'max',
+        redactor: new Redactor(),
+        signal,
+      } as const;
       const outcome = await measure({ scenario: 'mixed', ...job, ...catalogueCalls('mixed') });
       if ('skipped' in outcome) throw new Error(outcome.skipped);
       return outcome.measurement;

@@ -81,7 +81,12 @@ const scenario: Benchmark = async ({ scratch, signal }) => {
       figures.push(
         { name: `A bare k6 script, ${vus} VUs`, value: bare, unit: 'requests/s' },
         { name: `The mixed scenario, ${vus} VUs`, value: mixed, unit: 'requests/s' },
-        { name: `The scenario's share of the bare rate, ${vus} VUs`, value: (100 * mixed) / bare, unit: '%', atLeast: 80 },
+        {
+          name: `The scenario's share of the bare rate, ${vus} VUs`,
+          value: (100 * mixed) / bare,
+          unit: '%',
+          atLeast: 80,
+        },
       );
     }
     return figures;

@@ -79,8 +79,8 @@ export function optionsFor(ratePerVu: number, more: Record<string, Scenario> = {
     // Each journey is a new client. Flat out, that would use up the machine's ports.
     noVUConnectionReuse: settings.rate !== 'max',
     maxRedirects: 0,
-    // Not `url` or `name`, since a URL can hold a credential.
-    systemTags: ['status', 'method', 'scenario', 'check', 'error_code', 'expected_response'],
+    // Not `url` or `name`, since a URL can hold a credential. Without `group`, the exported summary has no checks.
+    systemTags: ['status', 'method', 'scenario', 'group', 'check', 'error_code', 'expected_response'],
     summaryTrendStats: ['count', 'avg', 'med', 'p(95)', 'p(99)', 'max'],
     setupTimeout: `${Math.max(60_000, settings.timeoutMs * 30)}ms`,
     userAgent: 'mcp-lab',
