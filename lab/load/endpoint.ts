@@ -1,13 +1,16 @@
 import { findEra } from '../../clients/probe/probe.ts';
+import { openHttpWire } from '../../clients/wire/http.ts';
 import { Redactor } from '../../core/capture/redact.ts';
 import { CouldNotTell } from '../../core/errors.ts';
 import type { Trace } from '../../core/exchange.ts';
 import { ERAS, type Era, laneOfVersion } from '../../core/protocol.ts';
+import { modernRequest } from '../../core/requests.ts';
 import type { Untested } from '../../core/results/finding.ts';
 import type { LoadDocument, ScenarioName } from '../../core/results/load.ts';
 import { SCENARIOS } from '../../core/scenarios.ts';
 import type { Target } from '../../core/target.ts';
 import { groupBy } from '../../core/views.ts';
+import { toBase64 } from '../../system/base64.ts';
 import { k6Version, type Pace } from './k6.ts';
 import { measure, type Outcome } from './measure.ts';
 
@@ -40,6 +43,14 @@ function verdictsOf(outcomes: readonly Measured[]): Pick<LoadDocument, 'findings
   };
 }
 
+/** k6 follows no redirect, so it is sent to where those on the endpoint's own origin lead. */
+async function afterRedirects(target: Target, signal: AbortSignal | undefined): Promise<Target> {
+  const wire = openHttpWire(target, { signal });
+  const { exchange } = await wire.send(modernRequest(1, 'server/discover', { toBase64 })).finally(() => wire.close());
+  const { username, password } = new URL(target.url);
+  return { ...target, url: Object.assign(new URL(exchange.request.url), { username, password }).href };
+}
+
 /** Finds the endpoint's era, then runs the scenarios that apply to it, one after another. */
 export async function loadEndpoint(
   target: Target,
@@ -63,9 +74,11 @@ export async function loadEndpoint(
       : found.couldNotTell;
 
   try {
-    for (const scenario of couldNotTell === undefined ? scenarios : []) {
+    if (couldNotTell !== undefined) throw new CouldNotTell(couldNotTell);
+    const moved = await afterRedirects(target, signal);
+    for (const scenario of scenarios) {
       onStart?.(scenario);
-      const outcome = await measure({ ...pace, scenario, target, clients, name: url, redactor, signal });
+      const outcome = await measure({ ...pace, scenario, target: moved, clients, name: url, redactor, signal });
       if ('skipped' in outcome) skipped.push({ scenario, target: url, reason: outcome.skipped });
       else outcomes.push(outcome);
     }

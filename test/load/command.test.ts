@@ -49,14 +49,20 @@ describe.skipIf(lacks('k6'))('load on a server of the user', () => {
   });
   afterAll(() => fleet.stop());
 
-  const load = (url: string, more: string[] = [], env = {}) => runCli(['load', url, '--duration', '1', ...more], { env });
+  const load = (url: string, more: string[] = [], env = {}) =>
+    runCli(['load', url, '--duration', '1', ...more], { env });
 
   test('runs what applies, calls no tool whatever the environment says, and ends its sessions', async () => {
     const { url, seen, open } = await watch(upstream);
     const result = await load(url, ['--json'], { MCP_CALL: '{"tool":"echo"}', K6_VUS: '0', K6_DURATION: '1h' });
     const document = loadSchema.parse(result.json());
     expect([result.code, document.era, document.findings]).toEqual([0, 'dual', []]);
-    expect(document.measurements.map(({ scenario }) => scenario)).toEqual(['headers', 'handshake', 'affinity', 'mixed']);
+    expect(document.measurements.map(({ scenario }) => scenario)).toEqual([
+      'headers',
+      'handshake',
+      'affinity',
+      'mixed',
+    ]);
     expect(document.skipped).toMatchObject([{ scenario: 'state' }]);
     expect(seen.filter(({ body }) => body.includes('tools/call'))).toEqual([]);
     expect(open).toEqual(new Set());
@@ -70,27 +76,38 @@ describe.skipIf(lacks('k6'))('load on a server of the user', () => {
       const args = ['--scenario', 'affinity', '--bearer-env', 'TOKEN', '-H', `X-Key: ${secrets[1]}`, '--har', har];
       const { code, stdout, stderr } = await load(`${url}?key=${secrets[2]}`, args, { TOKEN: secrets[0] });
       expect([code, stdout]).toEqual([1, expect.stringContaining('fleet/session-affinity')]);
-      expect(new Set(seen.map(({ headers }) => `${headers.authorization} ${headers['x-key']}`))).toEqual(new Set([`Bearer ${secrets[0]} ${secrets[1]}`]));
+      expect(new Set(seen.map(({ headers }) => `${headers.authorization} ${headers['x-key']}`))).toEqual(
+        new Set([`Bearer ${secrets[0]} ${secrets[1]}`]),
+      );
       for (const secret of secrets) expect(stdout + stderr + readFileSync(har, 'utf8')).not.toContain(secret);
     });
   });
 
   test('follows no redirect to another origin', async () => {
     const elsewhere = await watch(upstream);
-    const { url } = await watch(upstream, (_, body, reply) => isListing(body) && reply.writeHead(307, { Location: elsewhere.url }).end());
+    const { url } = await watch(
+      upstream,
+      (_, body, reply) => isListing(body) && reply.writeHead(307, { Location: elsewhere.url }).end(),
+    );
     const measurement = await measured('handshake', url, { calls: [] });
     expect([measurement.failures, elsewhere.seen]).toEqual([{ redirected: 24 }, []]);
   });
 
   test('loads the address to which the endpoint has moved on its own origin', async () => {
-    const { url } = await watch(upstream, (incoming, _, reply) => incoming.url === '/mcp' && reply.writeHead(307, { Location: '/mcp/' }).end());
+    const { url } = await watch(
+      upstream,
+      (incoming, _, reply) => incoming.url === '/mcp' && reply.writeHead(307, { Location: '/mcp/' }).end(),
+    );
     const { measurements } = (await load(url, ['--scenario', 'handshake', '--json'])).json();
     expect(measurements).toMatchObject([{ failed: { count: 0 } }]);
   });
 
   test('waits as a 429 asks, and holds it against nobody', async () => {
     let listings = 0;
-    const { url, seen, open } = await watch(upstream, (_, body, reply) => isListing(body) && ++listings === 4 && reply.writeHead(429, { 'Retry-After': '2' }).end());
+    const { url, seen, open } = await watch(
+      upstream,
+      (_, body, reply) => isListing(body) && ++listings === 4 && reply.writeHead(429, { 'Retry-After': '2' }).end(),
+    );
     const measurement = await measured('handshake', url, { calls: [], vus: 1, journeys: 9 });
     expect(measurement).toMatchObject({ passed: true, rateLimited: 1, failed: { count: 0 } });
     const limited = seen.indexOf(seen.filter(({ body }) => isListing(body))[3]);
@@ -100,14 +117,20 @@ describe.skipIf(lacks('k6'))('load on a server of the user', () => {
 
   test('failures that no rule explains are still a finding, with their exchanges', async () => {
     let listings = 0;
-    const { url } = await watch(upstream, (_, body, reply) => isListing(body) && ++listings % 4 === 0 && reply.writeHead(503).end());
+    const { url } = await watch(
+      upstream,
+      (_, body, reply) => isListing(body) && ++listings % 4 === 0 && reply.writeHead(503).end(),
+    );
     const measurement = await measured('handshake', url, { calls: [] });
     expect([measurement.failures, rulesOf(measurement)]).toEqual([{ 'http 503': 6 }, ['load/failed-requests']]);
     expect(measurement.findings[0].evidence[0].reply.status).toBe(503);
   });
 
   test("keeps no cookie, since the SDKs' clients do not", async () => {
-    const { url, seen } = await watch(upstream, (_, __, reply) => void reply.setHeader('Set-Cookie', 'route=1; Path=/'));
+    const { url, seen } = await watch(
+      upstream,
+      (_, __, reply) => void reply.setHeader('Set-Cookie', 'route=1; Path=/'),
+    );
     await measured('mixed', url, { journeys: 3, vus: 1 });
     expect(seen.filter(({ headers }) => headers.cookie)).toEqual([]);
   });
@@ -118,7 +141,8 @@ describe.skipIf(lacks('k6'))('load on a server of the user', () => {
   });
 
   test('ends the sessions that are open when it is interrupted', async () => {
-    const stall: Intercept = ({ headers }, body) => headers['mcp-session-id'] && body.includes('"id":5,') && server.emit('stalled');
+    const stall: Intercept = ({ headers }, body) =>
+      headers['mcp-session-id'] && body.includes('"id":5,') && server.emit('stalled');
     const { url, open, server } = await watch(upstream, stall);
     const { child, done } = startCli(['load', url, '--scenario', 'affinity', '--duration', '60', '--vus', '1']);
     await once(server, 'stalled');
@@ -128,7 +152,9 @@ describe.skipIf(lacks('k6'))('load on a server of the user', () => {
   });
 
   test('cannot tell without an endpoint, credentials, a working call or k6', async () => {
-    const locked = await watch(upstream, (_, __, reply) => reply.writeHead(401, { 'WWW-Authenticate': 'Bearer' }).end());
+    const locked = await watch(upstream, (_, __, reply) =>
+      reply.writeHead(401, { 'WWW-Authenticate': 'Bearer' }).end(),
+    );
     const results = await Promise.all([
       load(`http://127.0.0.1:${await freePort()}/mcp`),
       load(locked.url),
@@ -136,21 +162,40 @@ describe.skipIf(lacks('k6'))('load on a server of the user', () => {
       load(upstream, [], { PATH: '' }),
     ]);
     expect(results.map(({ code, stdout, stderr }) => [code, stdout + stderr])).toEqual(
-      [/refused|reach/i, /--bearer-env/, /named tool failed/, /k6 is not on the PATH/].map((words) => [3, expect.stringMatching(words)]),
+      [/refused|reach/i, /--bearer-env/, /named tool failed/, /k6 is not on the PATH/].map((words) => [
+        3,
+        expect.stringMatching(words),
+      ]),
     );
   });
 
-  test.each([['--scenario', 'soak'], ['--vus', '0'], ['--duration', '0.5'], ['--rate', 'fast']])('refuses %s %s', async (...args) => {
+  test.each([
+    ['--scenario', 'soak'],
+    ['--vus', '0'],
+    ['--duration', '0.5'],
+    ['--rate', 'fast'],
+  ])('refuses %s %s', async (...args) => {
     expect((await load(upstream, args)).code).toBe(2);
   });
 
   test('the TypeScript runs under plain k6, whose exit code follows the thresholds', async () => {
     async function k6(url: string) {
-      const args = ['run', '--no-usage-report', '--address=', packagePath('scenarios/headers.ts'), '-e', `MCP_URL=${url}`];
+      const args = [
+        'run',
+        '--no-usage-report',
+        '--address=',
+        packagePath('scenarios/headers.ts'),
+        '-e',
+        `MCP_URL=${url}`,
+      ];
       return (await startChild('k6', { args, env: { MCP_DURATION: '1' } }).exited).code;
     }
     const faults = [{ fault: 'drop', header: 'Mcp-Name' }];
-    const codes = [k6(upstream), fleet.behind({ servers: ['both-1'], faults }, k6), k6(`http://127.0.0.1:${await freePort()}/mcp`)];
+    const codes = [
+      k6(upstream),
+      fleet.behind({ servers: ['both-1'], faults }, k6),
+      k6(`http://127.0.0.1:${await freePort()}/mcp`),
+    ];
     expect(await Promise.all(codes)).toEqual([0, 99, 108]);
   });
 });
