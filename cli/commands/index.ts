@@ -1,7 +1,8 @@
 import type { DeclareCommand } from '../command.ts';
 import { generate } from './generate.ts';
 import { init } from './init.ts';
+import { declareLoad } from './load.ts';
 import { declareProbe } from './probe.ts';
 import { run } from './run.ts';
 
-export const COMMANDS: readonly DeclareCommand[] = [declareProbe, run, init, generate];
+export const COMMANDS: readonly DeclareCommand[] = [declareProbe, declareLoad, run, init, generate];

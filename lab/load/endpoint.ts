@@ -3,7 +3,6 @@ import { openHttpWire } from '../../clients/wire/http.ts';
 import { Redactor } from '../../core/capture/redact.ts';
 import { CouldNotTell } from '../../core/errors.ts';
 import type { Trace } from '../../core/exchange.ts';
-import { ERAS, type Era, laneOfVersion } from '../../core/protocol.ts';
 import { modernRequest } from '../../core/requests.ts';
 import type { Untested } from '../../core/results/finding.ts';
 import type { LoadDocument, ScenarioName } from '../../core/results/load.ts';
@@ -61,11 +60,6 @@ export async function loadEndpoint(
   const url = redactor.url(target.url);
   const k6 = await k6Version();
   const found = await findEra(target, { signal, timeoutMs: pace.timeoutSeconds && pace.timeoutSeconds * 1000 });
-  const lanes: Era[] = found.versions.map(laneOfVersion);
-  const clients =
-    found.era === 'legacy' || found.era === 'modern'
-      ? ERAS.filter((era) => era === 'dual' || lanes.includes(era))
-      : undefined;
   const outcomes: Measured[] = [];
   const skipped: LoadDocument['skipped'] = [];
   let couldNotTell =
@@ -78,7 +72,7 @@ export async function loadEndpoint(
     const moved = await afterRedirects(target, signal);
     for (const scenario of scenarios) {
       onStart?.(scenario);
-      const outcome = await measure({ ...pace, scenario, target: moved, clients, name: url, redactor, signal });
+      const outcome = await measure({ ...pace, scenario, target: moved, name: url, redactor, signal });
       if ('skipped' in outcome) skipped.push({ scenario, target: url, reason: outcome.skipped });
       else outcomes.push(outcome);
     }

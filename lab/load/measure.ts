@@ -82,7 +82,7 @@ function sampleOf({ samples }: K6Run, url: string): Trace {
 async function measureUnredacted(job: Job): Promise<Outcome> {
   const { scenario, target, redactor, isDirect = false, change = target.call } = job;
   const run = await runK6(job);
-  const mayHear = scenario === 'state' && change !== undefined && job.clients?.includes('modern') !== false;
+  const mayHear = scenario === 'state' && change !== undefined;
   const heard = mayHear ? await hearChange(target, change, job.signal) : { rows: [], trace: [] };
   const unheard =
     mayHear && heard.rows.length === 0
