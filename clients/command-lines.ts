@@ -1,139 +1,155 @@
-// The `lines` protocol: a JSON line in for each journey, and a JSON line out for each step, feature and ending.
+// The `lines` protocol: the lab drives a program's SDK client with one JSON line for each operation.
 import { createInterface } from 'node:readline';
 import { z } from 'zod';
-import { FEATURES } from '../core/catalogue.ts';
 import { CouldNotTell } from '../core/errors.ts';
 import { describeExit, startChild } from '../system/child.ts';
 import type { ClientCommand } from './command.ts';
-import { deferred, OutOfPatience, patiently, STEP_TIMEOUT_MS } from './patience.ts';
-import { type Journey, journeyOf, type Plan, STEPS, type StepName, type Walker, type WalkOptions } from './subject.ts';
+import { sdkWalker } from './journey.ts';
+import { type Deferred, deferred, OutOfPatience, patiently } from './patience.ts';
+import type { Connection, CreateConnection } from './sdk/connection.ts';
+import type { Walker } from './subject.ts';
 
 const START_TIMEOUT_MS = 60_000;
-/** The client has this long, beyond its own limit, to say that it gave up. */
-const GRACE_MS = 2000;
 
-const reportSchema = z.object({
-  id: z.int(),
-  step: z.enum(STEPS).optional(),
-  feature: z.enum(FEATURES).optional(),
-  error: z.string().nullish(),
-  timedOut: z.boolean().nullish(),
-  version: z.string().nullish(),
-  done: z.boolean().optional(),
-});
-type Report = z.infer<typeof reportSchema>;
-type Walked = Omit<Journey, 'succeeded' | 'error'>;
+const lineSchema = z.union([
+  z.object({ ready: z.literal(true) }),
+  z.object({ connection: z.int(), event: z.enum(['progress', 'tools-changed']) }),
+  z.object({ id: z.int(), error: z.string() }),
+  z.object({ id: z.int(), result: z.unknown() }),
+]);
+const RESULTS = {
+  connect: z.object({ version: z.string(), capabilities: z.array(z.string()).nullish() }),
+  list: z.object({ names: z.array(z.string()) }),
+  call: z.object({ text: z.string(), isError: z.boolean().nullish() }),
+  prompt: z.unknown(),
+  read: z.unknown(),
+  watch: z.unknown(),
+  close: z.unknown(),
+};
+type Operation = keyof typeof RESULTS;
+type Handlers = { progress?: (() => void) | undefined; 'tools-changed'?: () => void };
 
-function requiredSteps(plan: Plan): StepName[] {
-  return plan.kind === 'catalogue' || plan.call ? ['connect', 'list', 'call'] : ['connect', 'list'];
-}
-
-/** The step that is due, if every one before it worked. */
-function dueStep({ steps }: Walked, plan: Plan): StepName | undefined {
-  const first = requiredSteps(plan).find((step) => !steps[step]?.ok);
-  return first && !steps[first] ? first : undefined;
-}
-
-function note(walked: Walked, { step, feature, error, timedOut, version }: Report): void {
-  const attempt =
-    typeof error === 'string' ? { ok: false, error, ...(timedOut && { timedOut }) } : { ok: true as const };
-  if (step) walked.steps[step] = attempt;
-  if (feature) walked.features[feature] = attempt;
-  if (version) walked.version = version;
-}
-
-function parseObject(line: string): object | undefined {
+/** Any line that is not the protocol's is the client's own logging. */
+function readLine(line: string): z.infer<typeof lineSchema> | undefined {
   try {
-    return Object(JSON.parse(line));
+    return lineSchema.safeParse(JSON.parse(line.trim())).data;
   } catch {
     return undefined;
   }
 }
 
-interface Running {
-  ready: Promise<void>;
-  /** Rejects, with the cause, once the process is of no further use. */
-  broken: Promise<never>;
-  listeners: Map<number, (report: Report) => void>;
-  send(message: object): void;
-  stop(): Promise<unknown>;
+class Driver {
+  readonly handlers = new Map<number, Handlers>();
+  readonly #command;
+  readonly #child;
+  readonly #ready = deferred<void>();
+  readonly #pending = new Map<number, Deferred<unknown> & { connection: number }>();
+  #ended: CouldNotTell | undefined;
+  #lastId = 0;
+
+  constructor({ command, cwd, env }: ClientCommand) {
+    this.#command = command;
+    this.#child = startChild(command, { shell: true, cwd, env });
+    createInterface({ input: this.#child.process.stdout }).on('line', (line) => this.#hear(line));
+    void this.#child.exited.then((exit) => {
+      this.#ended = this.#fault(`${describeExit(exit)}. ${this.#child.lastErrors()}`);
+      for (const waiting of [this.#ready, ...this.#pending.values()]) waiting.reject(this.#ended);
+    });
+  }
+
+  #fault(what: string): CouldNotTell {
+    return new CouldNotTell(`The client \`${this.#command}\` ${what}`.trim());
+  }
+
+  #hear(text: string): void {
+    const line = readLine(text);
+    if (line === undefined) return;
+    if ('ready' in line) this.#ready.resolve();
+    else if ('event' in line) this.handlers.get(line.connection)?.[line.event]?.();
+    else if ('error' in line) this.#pending.get(line.id)?.reject(new Error(line.error));
+    else this.#pending.get(line.id)?.resolve(line.result);
+  }
+
+  async untilReady(): Promise<void> {
+    await patiently(this.#ready.promise, START_TIMEOUT_MS).catch((error) => {
+      throw error instanceof OutOfPatience ? this.#fault('did not write {"ready":true}. Is it a lines client?') : error;
+    });
+  }
+
+  nextId(): number {
+    return ++this.#lastId;
+  }
+
+  async ask<Op extends Operation>(connection: number, op: Op, fields = {}): Promise<z.infer<(typeof RESULTS)[Op]>> {
+    if (this.#ended) throw this.#ended;
+    const id = this.nextId();
+    const reply = { ...deferred<unknown>(), connection };
+    this.#pending.set(id, reply);
+    this.#child.process.stdin.write(`${JSON.stringify({ id, connection, op, ...fields })}\n`);
+    const { data, error } = RESULTS[op].safeParse(await reply.promise.finally(() => this.#pending.delete(id)));
+    if (error) throw this.#fault(`gave a result for "${op}" that the lab cannot read:\n${z.prettifyError(error)}`);
+    return data as never;
+  }
+
+  forget(connection: number): void {
+    this.handlers.delete(connection);
+    for (const reply of this.#pending.values()) {
+      if (reply.connection === connection) reply.reject(new Error('The connection was closed.'));
+    }
+  }
+
+  async stop(): Promise<void> {
+    await this.#child.stop();
+  }
 }
 
-function start({ command, cwd, env }: ClientCommand): Running {
-  const child = startChild(command, { shell: true, cwd, env });
-  const ready = deferred<void>();
-  const broken = deferred<never>();
-  const listeners: Running['listeners'] = new Map();
-  const fail = (what: string): void => broken.reject(new CouldNotTell(`The client \`${command}\` ${what}`.trim()));
-  void child.exited.then((exit) => fail(`${describeExit(exit)}. ${child.lastErrors()}`));
-
-  createInterface({ input: child.process.stdout }).on('line', (line) => {
-    // Any other line is the client's own logging.
-    const message = parseObject(line.trim()) ?? {};
-    if ('ready' in message) ready.resolve();
-    if (!('id' in message && ['step', 'feature', 'done'].some((key) => key in message))) return;
-    const { data, error } = reportSchema.safeParse(message);
-    if (data) listeners.get(data.id)?.(data);
-    else fail(`wrote a report that the lab cannot read: ${line.slice(0, 200)}\n${z.prettifyError(error)}`);
-  });
+function connectionTo(driver: Driver, url: string, elicitation: boolean): Connection {
+  const id = driver.nextId();
+  const handlers: Handlers = {};
+  driver.handlers.set(id, handlers);
+  let connected: z.infer<typeof RESULTS.connect> | undefined;
+  let closing: Promise<unknown> | undefined;
+  const endSession = async (): Promise<void> => {
+    closing ??= driver.ask(id, 'close');
+    await closing;
+  };
 
   return {
-    ready: patiently(Promise.race([ready.promise, broken.promise]), START_TIMEOUT_MS).catch((error) => {
-      fail(`did not write {"ready":true} within ${START_TIMEOUT_MS / 1000} s. ${error.message}`);
-      return broken.promise;
-    }),
-    broken: broken.promise,
-    listeners,
-    send: (message) => child.process.stdin.write(`${JSON.stringify(message)}\n`),
-    stop: () => child.stop(),
+    async connect() {
+      connected = await driver.ask(id, 'connect', { url, elicitation });
+    },
+    version: () => connected?.version,
+    // A client that skips discovery has seen no capabilities, and its journey must still reach the server.
+    offers: (listing) => (connected?.capabilities ?? ['tools']).includes(listing),
+    list: async (kind) => (await driver.ask(id, 'list', { kind })).names,
+    async callTool(call, onProgress) {
+      handlers.progress = onProgress;
+      const { text, isError } = await driver.ask(id, 'call', { ...call, progress: onProgress !== undefined });
+      return { isError: isError ?? false, content: [{ type: 'text', text }] };
+    },
+    getPrompt: (name) => driver.ask(id, 'prompt', { name }),
+    readResource: (uri) => driver.ask(id, 'read', { uri }),
+    async watchTools(onChange) {
+      handlers['tools-changed'] = onChange;
+      await driver.ask(id, 'watch');
+    },
+    endSession,
+    async close() {
+      endSession().catch(() => {});
+      driver.forget(id);
+    },
   };
 }
 
 export function linesWalker(client: ClientCommand): Walker {
-  let running: Running | undefined;
-  let lastId = 0;
+  let driver: Driver | undefined;
 
-  async function walk(
-    url: string,
-    plan: Plan,
-    { signal, timeoutMs = STEP_TIMEOUT_MS }: WalkOptions = {},
-  ): Promise<Journey> {
-    signal?.throwIfAborted();
-    running ??= start(client);
-    const { ready, broken, listeners, send } = running;
-    await patiently(ready, Number.POSITIVE_INFINITY, signal);
-
-    const id = ++lastId;
-    const walked: Walked = { steps: {}, features: {} };
-    let done = false;
-    let next = deferred<void>();
-    listeners.set(id, (report) => {
-      note(walked, report);
-      done ||= report.done === true;
-      next.resolve();
-    });
-    send({ id, url, timeoutMs, ...plan });
-    try {
-      while (!done) {
-        await patiently(Promise.race([next.promise, broken]), timeoutMs + GRACE_MS, signal);
-        next = deferred();
-      }
-    } catch (error) {
-      if (!(error instanceof OutOfPatience)) throw error;
-      const timedOut = { ok: false, error: error.message, timedOut: true };
-      const planned = plan.kind === 'catalogue' && walked.steps.call?.ok && !walked.steps.close ? plan.features : [];
-      const feature = planned.find((name) => !walked.features[name]);
-      const step = dueStep(walked, plan);
-      if (step || !feature) walked.steps[step ?? 'close'] = timedOut;
-      else walked.features[feature] = timedOut;
-    } finally {
-      listeners.delete(id);
-    }
-    const skipped = dueStep(walked, plan);
-    if (skipped)
-      throw new CouldNotTell(`The client \`${client.command}\` ended a journey without reporting its ${skipped} step.`);
-    return journeyOf(walked);
+  async function load(): Promise<CreateConnection> {
+    const started = new Driver(client);
+    driver = started;
+    await started.untilReady();
+    return (url, { elicitation = false } = {}) => connectionTo(started, url, elicitation);
   }
 
-  return { walk, close: async () => void (await running?.stop()) };
+  return { walk: sdkWalker({ features: client.features ?? {}, load }).walk, close: async () => driver?.stop() };
 }

@@ -3,7 +3,7 @@ import { CouldNotTell } from '../core/errors.ts';
 import { describeExit, startChild } from '../system/child.ts';
 import { linesWalker } from './command-lines.ts';
 import { OutOfPatience, patiently } from './patience.ts';
-import type { Journey, Walker, WalkOptions } from './subject.ts';
+import type { Journey, LaneFeatures, Walker, WalkOptions } from './subject.ts';
 
 export interface ClientCommand {
   /** Run through the shell. */
@@ -12,6 +12,8 @@ export interface ClientCommand {
   env?: Record<string, string> | undefined;
   /** `exit-code`: a process for each journey. `lines`: one process that walks many, and reports each step. */
   protocol?: 'exit-code' | 'lines' | undefined;
+  /** For `lines`: the features that it is asked to try. */
+  features?: LaneFeatures | undefined;
 }
 
 /** Its start-up is part of the journey, and the lab cannot see its steps. */

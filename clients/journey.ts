@@ -1,12 +1,12 @@
 import { EventEmitter } from 'node:events';
 import { type Feature, TOOL } from '../core/catalogue.ts';
-import { messageOf } from '../core/errors.ts';
+import { CouldNotTell, messageOf } from '../core/errors.ts';
 import { laneOfVersion } from '../core/protocol.ts';
 import { callCatalogue, callForText, FEATURE_CHECKS, type Trial } from './features.ts';
 import { OutOfPatience, patiently, STEP_TIMEOUT_MS } from './patience.ts';
 import type { SdkClient } from './sdk/clients.ts';
 import type { Connection, CreateConnection } from './sdk/connection.ts';
-import { type Attempt, type Journey, journeyOf, type Plan, type Walker, type WalkOptions } from './subject.ts';
+import type { Attempt, Journey, Plan, Walker, WalkOptions } from './subject.ts';
 
 const ECHOED = 'hello';
 
@@ -22,6 +22,7 @@ async function attempt(work: Promise<unknown>, { timeoutMs, signal }: WalkOption
     return { ok: true };
   } catch (error) {
     signal?.throwIfAborted();
+    if (error instanceof CouldNotTell) throw error;
     return { ok: false, error: describe(error), ...(error instanceof OutOfPatience && { timedOut: true }) };
   }
 }
@@ -82,14 +83,13 @@ function backgroundErrors(): { add(error: Error): void; matching(pattern: RegExp
   };
 }
 
-/** Walks journeys with one of the built-in clients, in this process. */
-export function sdkWalker(client: SdkClient): Walker {
+/** Walks journeys with a client that the lab can drive one operation at a time. */
+export function sdkWalker(client: Pick<SdkClient, 'features' | 'load'>): Walker {
   let loading: Promise<CreateConnection> | undefined;
 
   async function walk(url: string, plan: Plan, options: WalkOptions = {}): Promise<Journey> {
     loading ??= client.load();
-    const createConnection = await loading;
-    options.signal?.throwIfAborted();
+    const createConnection = await patiently(loading, Number.POSITIVE_INFINITY, options.signal);
     const planned = plan.kind === 'catalogue' ? plan.features : [];
     const errors = backgroundErrors();
     // The lab answers no question of a user's server on the user's behalf.
@@ -101,7 +101,8 @@ export function sdkWalker(client: SdkClient): Walker {
       const shared = planned.filter((feature) => usable.includes(feature));
       const features = await tryFeatures(shared, { connection, backgroundError: errors.matching }, options);
       if (steps.connect?.ok) steps.close = await attempt(connection.endSession(), options);
-      return journeyOf({ version, steps, features });
+      const failure = [steps.connect, steps.list, steps.call].find((step) => step?.ok === false);
+      return { succeeded: !failure, ...(failure && { error: failure.error }), version, steps, features };
     } finally {
       await connection.close();
     }

@@ -1,9 +1,12 @@
 // What the lab asks of a client under test, whether it is an SDK in this process or a command.
 import type { Feature } from '../core/catalogue.ts';
+import type { Lane } from '../core/protocol.ts';
 import type { ToolCall } from '../core/target.ts';
 
-export const STEPS = ['connect', 'list', 'call', 'close'] as const;
-export type StepName = (typeof STEPS)[number];
+export type StepName = 'connect' | 'list' | 'call' | 'close';
+
+/** What a client can use on each lane that it has. */
+export type LaneFeatures = { [Key in Lane]?: readonly Feature[] | undefined };
 
 export type Plan =
   /** One of the lab's servers: call `echo` with the token, by which its runs are counted, then try the features. */
@@ -37,11 +40,4 @@ export interface Walker {
   /** Journeys may overlap. It rejects only when aborted, or with CouldNotTell when the client itself cannot be run. */
   walk(url: string, plan: Plan, options?: WalkOptions): Promise<Journey>;
   close(): Promise<void>;
-}
-
-/** Completes a journey from the steps that it took. */
-export function journeyOf(walked: Omit<Journey, 'succeeded' | 'error'>): Journey {
-  const { connect, list, call } = walked.steps;
-  const failure = [connect, list, call].find((step) => step?.ok === false);
-  return failure?.ok === false ? { succeeded: false, error: failure.error, ...walked } : { succeeded: true, ...walked };
 }

@@ -1,6 +1,7 @@
 // What each built-in client is. An SDK is loaded only when its client first connects.
 import { FEATURES, type Feature } from '../../core/catalogue.ts';
-import { type Era, type Lane, LEGACY_REVISIONS, NEWEST_MODERN, REVISIONS, type Revision } from '../../core/protocol.ts';
+import { type Era, LEGACY_REVISIONS, NEWEST_MODERN, REVISIONS, type Revision } from '../../core/protocol.ts';
+import type { LaneFeatures } from '../subject.ts';
 import type { CreateConnection } from './connection.ts';
 
 export interface SdkClient {
@@ -10,8 +11,7 @@ export interface SdkClient {
   /** The published revisions that it speaks, oldest first. */
   versions: readonly Revision[];
   transport: 'streamable-http' | 'http-sse';
-  /** What it can use on each lane that it has. */
-  features: Partial<Record<Lane, readonly Feature[]>>;
+  features: LaneFeatures;
   sdk: { package: string; version: string };
   load(): Promise<CreateConnection>;
 }
