@@ -50,7 +50,7 @@ services:
     user: root
     cap_add: [CHOWN, DAC_OVERRIDE, SETUID, SETGID]
     entrypoint: [sh, /app/lab/compose/as-owner.sh, lab.yaml]
-    command: [mcp-lab, run, --attach, --lab, lab.yaml, --balancer, "${BALANCER:-haproxy}", --out, /results/latest]
+    command: mcp-lab run --attach --lab lab.yaml --balancer ${BALANCER:-haproxy} --out /results/latest ${LAB_OPTIONS:-}
     working_dir: /lab
     environment:
       GITHUB_SHA:
