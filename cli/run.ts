@@ -1,4 +1,4 @@
-import { join, resolve } from 'node:path';
+import { join, relative } from 'node:path';
 import { quote } from 'shell-quote';
 import { Redactor } from '../core/capture/redact.ts';
 import { UsageError } from '../core/errors.ts';
@@ -17,7 +17,7 @@ import { runFiles } from '../report/run/files.ts';
 import { readPrevious, readResults } from '../report/run/read.ts';
 import { reviewRun } from '../report/run/review.ts';
 import { runToTerminal } from '../report/run/terminal.ts';
-import { EXIT, type ExitCode } from './exit.ts';
+import { EXIT_OF_VERDICT, type ExitCode } from './exit.ts';
 import type { OutputOptions } from './output-options.ts';
 import { progressLine } from './progress.ts';
 import { readCall, readHeaders, readTarget, type TargetOptions } from './target.ts';
@@ -35,8 +35,6 @@ export interface RunCommandOptions extends TargetOptions, OutputOptions {
   timeout?: number;
   attach?: boolean;
 }
-
-const EXIT_OF = { ok: EXIT.ok, faulty: EXIT.faulty, 'could-not-tell': EXIT.couldNotTell } as const;
 
 function stagesOf({ stages, skip, only, url }: RunCommandOptions): string[] {
   const all = ['matrix', ...Object.keys(STAGES)];
@@ -74,6 +72,16 @@ function labOf(options: RunCommandOptions): Lab {
   return { ...lab, call: call ?? lab.call };
 }
 
+function redactedUrl(lab: Lab): string {
+  const [server] = lab.servers.values();
+  return new Redactor(server ?? {}).url(server?.url ?? '');
+}
+
+/** What tells this lab's history from another's, in any checkout and inside Compose. */
+function identityOf({ url, lab: file }: RunCommandOptions, lab: Lab): string {
+  return url === undefined ? relative('.', file ?? 'lab.yaml') : redactedUrl(lab);
+}
+
 /** The same command again, with its credentials left out. */
 function commandOf(
   { lab, url, balancer, header = [], bearerEnv, call, timeout }: RunCommandOptions,
@@ -83,7 +91,7 @@ function commandOf(
   const option = (name: string, value: string | undefined): string[] => (value === undefined ? [] : [name, value]);
   return quote([
     ...['mcp-lab', 'run', ...option('--lab', lab)],
-    ...option('--url', url && redactor.url(loaded.servers.values().next().value?.url ?? '')),
+    ...option('--url', url && redactedUrl(loaded)),
     ...option('--balancer', balancer === 'embedded' ? undefined : balancer),
     ...header.flatMap((line) => ['-H', `${line.split(':')[0]}: [redacted]`]),
     ...option('--bearer-env', bearerEnv),
@@ -114,7 +122,7 @@ export async function run(options: RunCommandOptions, signal: AbortSignal): Prom
     const timeoutMs = timeout && timeout * 1000;
     const how = { ...options, stages, command, timeoutMs, signal, progress: progress.show, save: output.save };
     const { run: judged, obstacles } = await runLab(lab, how);
-    const identity = options.lab ? resolve(options.lab) : (options.url ?? 'built-in');
+    const identity = identityOf(options, lab);
     let result = judged;
     // A run that reached nothing has nothing to put in place of the earlier results.
     const isWorthKeeping = judged.servers.some(({ notRun }) => notRun === undefined) || obstacles.length === 0;
@@ -130,7 +138,7 @@ export async function run(options: RunCommandOptions, signal: AbortSignal): Prom
     process.stdout.write(json ? resultsText(result) : runToTerminal(result, terminalOf(process.stdout, verbose)));
     const note = isWorthKeeping ? `The report: ${join(out, 'index.html')}` : `mcp-lab: ${result.verdict.summary}`;
     process.stderr.write(`${printable(note)}\n`);
-    return EXIT_OF[result.verdict.status];
+    return EXIT_OF_VERDICT[result.verdict.status];
   } finally {
     progress.clear();
     output.close();

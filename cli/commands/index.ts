@@ -3,6 +3,7 @@ import { generate } from './generate.ts';
 import { init } from './init.ts';
 import { declareLoad } from './load.ts';
 import { declareProbe } from './probe.ts';
+import { report } from './report.ts';
 import { run } from './run.ts';
 
-export const COMMANDS: readonly DeclareCommand[] = [declareProbe, declareLoad, run, init, generate];
+export const COMMANDS: readonly DeclareCommand[] = [run, declareProbe, declareLoad, init, generate, report];

@@ -4,7 +4,7 @@ import { availableParallelism, tmpdir } from 'node:os';
 import { join } from 'node:path';
 import pLimit from 'p-limit';
 import { pathOf, portOf } from '../compose/addresses.ts';
-import type { LabServer, Replica } from '../lab.ts';
+import { hasCatalogue, type LabServer, type Replica } from '../lab.ts';
 import { runBuiltin, runCommand } from './process.ts';
 import type { Running } from './running.ts';
 
@@ -27,9 +27,9 @@ export function localReplicas(cwd: string, signal: AbortSignal): Replicas {
   const shared = { STATE_KEY: randomBytes(32).toString('hex'), CHANGE_BUS: join(scratch, 'changes') };
 
   async function run(server: LabServer, { name }: Replica, over: Record<string, string>): Promise<Running> {
-    const { builtin, command, image = '', catalogue } = server;
+    const { builtin, command, image = '' } = server;
     const label = `Server ${name}`;
-    const env = { INSTANCE: name, ...((builtin ?? catalogue) ? shared : {}), ...server.env, ...over };
+    const env = { INSTANCE: name, ...(hasCatalogue(server) ? shared : {}), ...server.env, ...over };
     if (builtin !== undefined) return runBuiltin(label, builtin, env);
     if (command !== undefined) return runCommand(label, { command, cwd, env, path: pathOf(server) }, signal);
     const { runImage } = await import('./container.ts');

@@ -3,7 +3,7 @@ import type { Plan } from '../../clients/subject.ts';
 import { EXECUTIONS_PATH, FEATURES, type Feature } from '../../core/catalogue.ts';
 import type { Cell } from '../../core/results/run.ts';
 import type { Target } from '../../core/target.ts';
-import type { LabDeployment, LabServer } from '../lab.ts';
+import { hasCatalogue, type LabDeployment, type LabServer } from '../lab.ts';
 import { judgeCell, type PlannedCell, unrunCell } from './cell.ts';
 import type { MatrixClient } from './clients.ts';
 import type { MatrixContext } from './context.ts';
@@ -29,8 +29,6 @@ export interface Row {
 function serversOf({ replicas }: LabDeployment, { lab }: MatrixContext): LabServer[] {
   return [...new Set(replicas.map(({ server }) => lab.servers.get(server) as LabServer))];
 }
-
-const hasCatalogue = ({ builtin, catalogue }: LabServer): boolean => builtin !== undefined || catalogue === true;
 
 /** A tool is called only where every instance is known to have it. */
 function planFor(servers: readonly LabServer[], { lab }: MatrixContext): Plan {

@@ -1,8 +1,8 @@
 // What the wire says of one journey. Nothing here knows what was predicted.
 import type { Decoded, DecodedTrace } from '../../core/decoder.ts';
-import { clip } from '../../core/evidence.ts';
 import { asObject, asString } from '../../core/jsonrpc.ts';
 import { ERROR } from '../../core/protocol.ts';
+import { describeReply } from '../../core/replies.ts';
 import { selectedVersion } from '../../core/views.ts';
 
 const TURNED_DOWN = [400, 404, 405];
@@ -13,17 +13,14 @@ export function labelOf({ method, sent, exchange }: Decoded): string {
 }
 
 export function answerOf(decoded: Decoded): string {
-  const { status, error, result, sseEndpoint, framing, exchange } = decoded;
-  if (status === undefined) return exchange.failure ? `no reply (${exchange.failure.kind})` : 'no reply';
-  if (error) return `${status}, ${error.code} ${clip(asString(error.message) ?? '', 120)}`.trim();
-  if (result) return `${status}, ${selectedVersion(decoded) ?? 'result'}`;
-  if (sseEndpoint !== undefined) return `${status}, endpoint`;
-  return framing === 'sse' ? `${status}, stream` : `${status}`;
+  const { status, error, result, sseEndpoint } = decoded;
+  const gist = error?.code ?? (result ? (selectedVersion(decoded) ?? 'result') : sseEndpoint && 'endpoint');
+  return [status ?? 'no reply', gist].filter(Boolean).join(', ');
 }
 
 export function told(decoded: Decoded): string {
   const { instance } = decoded.exchange;
-  return `${labelOf(decoded)} got ${answerOf(decoded)}${instance ? ` from ${instance}` : ''}`;
+  return `${labelOf(decoded)} got ${describeReply(decoded)}${instance ? ` from ${instance}` : ''}`;
 }
 
 /** The version that the handshake chose, on either transport, or else that of a modern request that was served. */

@@ -2,7 +2,7 @@ import { execFileSync, spawnSync } from 'node:child_process';
 import { cpSync, existsSync, mkdtempSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { DockerComposeEnvironment, Wait } from 'testcontainers';
+import { DockerComposeEnvironment, type StartedDockerComposeEnvironment, Wait } from 'testcontainers';
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest';
 import { startChild } from '../../system/child.ts';
 import { packagePath } from '../../system/paths.ts';
@@ -40,7 +40,7 @@ async function composeUp(cwd, env = {}) {
 
 describe.skipIf(lacks('docker'))('the Compose file of a fresh clone', () => {
   let clone: string;
-  let environment;
+  let environment: StartedDockerComposeEnvironment;
   let port: number;
 
   beforeAll(async () => {
