@@ -21,6 +21,7 @@ servers:
     era: legacy
     features: { legacy: &asking [progress, prompt, resource, elicitation] }
     catalogue: true
+    sessions: true
 
   py1-stateless:
     about: FastMCP without sessions.
@@ -31,6 +32,7 @@ servers:
     era: legacy
     features: { legacy: &basic [progress, prompt, resource] }
     catalogue: true
+    sessions: false
 
   py1-http-sse:
     about: FastMCP on the deprecated HTTP+SSE transport.
@@ -41,6 +43,8 @@ servers:
     era: legacy
     features: { legacy: *asking }
     catalogue: true
+    sessions: true
+    transport: http-sse
 
   py2:
     about: MCPServer with its defaults, which keep sessions on the legacy lane.
@@ -51,6 +55,7 @@ servers:
     era: dual
     features: { legacy: *asking, modern: &every [progress, prompt, resource, elicitation, list-changed, header-param] }
     catalogue: true
+    sessions: true
 
   py2-stateless:
     about: MCPServer with a stateless legacy lane.
@@ -61,6 +66,7 @@ servers:
     era: dual
     features: { legacy: *basic, modern: *every }
     catalogue: true
+    sessions: false
 
   go1.6:
     about: With sessions, its default.
@@ -71,6 +77,7 @@ servers:
     era: legacy
     features: { legacy: &every-legacy [progress, prompt, resource, elicitation, list-changed] }
     catalogue: true
+    sessions: true
 
   go1.6-stateless:
     about: Without sessions.
@@ -81,6 +88,7 @@ servers:
     era: legacy
     features: { legacy: *basic }
     catalogue: true
+    sessions: false
 
   go1.9:
     about: With sessions, its default, in which it serves only the legacy era.
@@ -91,6 +99,7 @@ servers:
     era: legacy
     features: { legacy: *every-legacy }
     catalogue: true
+    sessions: true
 
   go1.9-stateless:
     about: Without sessions, in which it serves both eras.
@@ -101,6 +110,7 @@ servers:
     era: dual
     features: { legacy: *basic, modern: *every }
     catalogue: true
+    sessions: false
 
   go1.9-modern:
     about: Without sessions, and limited to 2026-07-28.
@@ -111,6 +121,7 @@ servers:
     era: modern
     features: { modern: *every }
     catalogue: true
+    sessions: false
 
   go1.9-http-sse:
     about: On the deprecated HTTP+SSE transport.
@@ -121,6 +132,8 @@ servers:
     era: legacy
     features: { legacy: *every-legacy }
     catalogue: true
+    sessions: true
+    transport: http-sse
 
 # The built-in TypeScript clients take part too.
 clients:

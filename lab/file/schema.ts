@@ -24,6 +24,7 @@ const program = {
     .describe('Environment variables.'),
   requires: z.array(text).default([]).describe('Programs that it needs. If one is missing, its cells are not run.'),
   setup: text.optional().describe('A shell command to run first, once however many entries name it.'),
+  transport: z.enum(['streamable-http', 'http-sse']).optional().describe('The default is streamable-http.'),
   versions: z.array(z.enum(REVISIONS)).min(1).optional().describe('The revisions that it speaks.'),
   features: z
     .strictObject({ legacy: features, modern: features })

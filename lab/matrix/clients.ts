@@ -29,11 +29,11 @@ export function clientsOf(lab: Lab): MatrixClient[] {
     };
   });
   const own = lab.clients.map((client): MatrixClient => {
-    const { name, era, about, sdk, versions, features = {} } = client;
+    const { name, era, about, sdk, versions, transport = 'streamable-http', features = {} } = client;
     const hasKnownVersions = versions !== undefined;
     return {
       summary: { name, era, about, sdk },
-      profile: { era, versions: versionsFor(era, versions), hasKnownVersions, transport: 'streamable-http', features },
+      profile: { era, versions: versionsFor(era, versions), hasKnownVersions, transport, features },
       own: client,
       notRun: lackOf(client),
       walker: commandWalker({ ...client, cwd: lab.folder }),

@@ -26,7 +26,7 @@ export async function survey(server: LabServer, context: MatrixContext, _isJudge
   const profile: ServerProfile = {
     era,
     versions: versionsFor(era, server.versions ?? build?.versions),
-    transport: build?.transport ?? 'streamable-http',
+    transport: server.transport ?? build?.transport ?? 'streamable-http',
     sessions: sessions ?? true,
     features: server.features ?? build?.features ?? {},
     isProbed: sessions === undefined,

@@ -6,7 +6,7 @@ import "github.com/modelcontextprotocol/go-sdk/mcp"
 
 // The SDK has no pinned mode: asked for a modern version, it still falls back to the handshake.
 func sessionOptions(mode string) *mcp.ClientSessionOptions {
-	if mode == "legacy" {
+	if mode != "default" {
 		return &mcp.ClientSessionOptions{ProtocolVersion: "2025-11-25"}
 	}
 	return nil
