@@ -7,7 +7,12 @@ import type { Acceptance } from '../report/accept.ts';
 
 const reason = z.string('needs a reason').trim().min(1, 'needs a reason');
 const name = z.string('needs a `rule` or a `cell`').trim().min(1);
-const ruleEntry = z.strictObject({ rule: name.toLowerCase(), containing: z.coerce.string().optional(), reason });
+const ruleEntry = z.strictObject({
+  rule: name.toLowerCase(),
+  where: z.string().optional(),
+  containing: z.coerce.string().optional(),
+  reason,
+});
 const cellEntry = z.strictObject({
   cell: name,
   outcome: z.string().toLowerCase().pipe(outcomeSchema).optional(),

@@ -8,7 +8,7 @@ export function shareInterval(hits: number, samples: number): [low: number, high
   return [Math.max(0, (centre - spread) / scale), Math.min(1, (centre + spread) / scale)];
 }
 
-type Sample = readonly [hits: number, samples: number];
+export type Sample = readonly [hits: number, samples: number];
 
 function logChoose(n: number, k: number): number {
   let sum = 0;

@@ -4,6 +4,8 @@ export interface RuleAcceptance {
   rule: string;
   /** Accepts only a finding whose summary or `actual` holds this text. */
   containing?: string;
+  /** In a run, accepts only a finding about this server, deployment or client. */
+  where?: string;
   reason: string;
 }
 
@@ -16,8 +18,15 @@ export interface CellAcceptance {
 
 export type Acceptance = RuleAcceptance | CellAcceptance;
 
-function matches({ rule, containing = '' }: RuleAcceptance, finding: Finding): boolean {
-  return finding.rule === rule && (finding.actual.includes(containing) || finding.summary.includes(containing));
+function matches({ rule, containing = '', where }: RuleAcceptance, finding: Finding): boolean {
+  const isThere = where === undefined || where.toLowerCase() === finding.where?.toLowerCase();
+  return (
+    finding.rule === rule && isThere && [finding.actual, finding.summary].some((text) => text.includes(containing))
+  );
+}
+
+function nameOf({ rule, containing, where }: RuleAcceptance): string {
+  return [rule, where && `on ${where}`, containing && `containing "${containing}"`].filter(Boolean).join(' ');
 }
 
 /** Moves accepted findings out of `findings`. An entry is stale only if its rule was judged, in a complete check. */
@@ -32,7 +41,7 @@ export function acceptFindings<Document extends ResultDocument>(
     const findings = document.findings.filter((finding) => matches(entry, finding));
     const wasJudged = isComplete && !document.untested.some(({ rule }) => rule === entry.rule);
     return {
-      entry: entry.containing ? `${entry.rule} containing "${entry.containing}"` : entry.rule,
+      entry: nameOf(entry),
       reason: entry.reason,
       status: findings.length > 0 ? 'matched' : wasJudged ? 'stale' : 'untested',
       findings,

@@ -1,12 +1,12 @@
 import { isClipped } from '../core/evidence.ts';
 import type { HeaderLine } from '../core/exchange.ts';
-import { HEADER } from '../core/protocol.ts';
 import type { Evidence } from '../core/results/finding.ts';
 import { printable } from './printable.ts';
 
-/** curl works these out for itself. */
-const FRAMING = ['content-length', 'connection', 'transfer-encoding', 'keep-alive', 'accept-encoding'];
-const REDACTED = /(?:\[|<|%5B)redacted[^\]>%]*(?:\]|>|%5D)/gi;
+/** curl works out the framing for itself, and fetch adds the rest to every request. */
+const LEFT_OUT =
+  /^(?::.*|content-length|connection|transfer-encoding|keep-alive|accept-(?:encoding|language)|sec-.*)$/i;
+const REDACTED = /(\[redacted\]|%5Bredacted%5D|secret-alias-\d+|session-alias-\d+)(?: \(not visible ASCII\))?/;
 
 /** One shell word. Only `$'…'` can spell out a control character, so it is used just for those. */
 function quoted(text: string): string {
@@ -20,8 +20,13 @@ function quoted(text: string): string {
 
 /** One shell word in which a variable stands for whatever was redacted. */
 function withVariable(text: string, variable: string): string {
-  const parts = text.split(REDACTED).map((part) => part && quoted(part));
-  return parts.join(`"$${variable}"`) || "''";
+  let secrets = 0;
+  const nameFor = (placeholder: string): string => {
+    if (placeholder.startsWith('session')) return 'SESSION';
+    return ++secrets === 1 ? variable : `${variable}_${secrets}`;
+  };
+  const parts = text.split(REDACTED).map((part, at) => (at % 2 === 1 ? `"$${nameFor(part)}"` : part && quoted(part)));
+  return parts.join('') || "''";
 }
 
 function headerWord([name, value]: HeaderLine): string {
@@ -31,17 +36,15 @@ function headerWord([name, value]: HeaderLine): string {
 }
 
 function variableFor(header: string): string {
-  if (header.toLowerCase() === HEADER.session.toLowerCase()) return 'SESSION';
   return /^authorization$/i.test(header) ? 'TOKEN' : `MCP_${header.toUpperCase().replace(/\W/g, '_')}`;
 }
 
 function isNeeded([name, value]: HeaderLine, url: string): boolean {
-  const lower = name.toLowerCase();
-  if (lower === 'host') return !URL.canParse(url) || value !== new URL(url).host;
-  return !FRAMING.includes(lower) && !name.startsWith(':');
+  if (name.toLowerCase() === 'host') return /^\w+:\/\/(?:[^/]*@)?([^/?#]*)/.exec(url)?.[1] !== value;
+  return !LEFT_OUT.test(name);
 }
 
-export interface Reproduction {
+interface Reproduction {
   /** The command in parts, between which a line may be continued. */
   parts: string[];
   /** What has to be set or known first. */
@@ -54,28 +57,26 @@ export function reproduction({ transport, request }: Evidence): Reproduction | u
   if (isClipped(body)) return undefined;
   if (transport === 'stdio') {
     if (body === '') return undefined;
-    const parts = [`printf '%s\\n' ${withVariable(body.trimEnd(), 'SECRET')}`, '| $SERVER'];
-    return { parts, note: "Set SERVER to the server's command." };
+    const parts = [`printf '%s\\n' ${withVariable(body.trimEnd(), 'BODY_SECRET')}`, '| $SERVER'];
+    return { parts, note: `Set SERVER to the server's command. ${noteFor(parts.join(' ')) ?? ''}`.trim() };
   }
   if (!/^https?:\/\//i.test(url)) return undefined;
   const has = (name: string): boolean => headers.some((line) => line[0].toLowerCase() === name);
   // Left alone, curl would add these two, and a request that lacked one would no longer lack it.
   const withheld = [...(has('accept') ? [] : ['Accept:']), ...(has('content-type') || !body ? [] : ['Content-Type:'])];
   const isImplied = method === (body ? 'POST' : 'GET');
-  const sent = headers
-    .filter((line) => isNeeded(line, url))
-    .map(([name, value]): HeaderLine => [name, variableFor(name) === 'SESSION' && value ? '[redacted]' : value]);
+  const sent = headers.filter((line) => isNeeded(line, url));
   const parts = [
-    `curl -sSigN -m 10 ${isImplied ? '' : `-X ${quoted(method)} `}${withVariable(url, 'SECRET')}`,
+    `curl -sSigN -m 10 ${isImplied ? '' : `-X ${quoted(method)} `}${withVariable(url, 'URL_SECRET')}`,
     ...[...sent.map(headerWord), ...withheld].map((word) => `-H ${word}`),
-    ...(body ? [`--data-raw ${withVariable(body, 'SECRET')}`] : []),
+    ...(body ? [`--data-raw ${withVariable(body, 'BODY_SECRET')}`] : []),
   ];
   return { parts, note: noteFor(parts.join(' ')) };
 }
 
 function noteFor(command: string): string | undefined {
   const variables = new Set([...command.matchAll(/"\$([A-Z_\d]+)"/g)].map(([, name]) => name));
-  const session = variables.delete('SESSION') ? [`SESSION to the ${HEADER.session} that an initialize returns`] : [];
+  const session = variables.delete('SESSION') ? ['SESSION to a session id such as the finding describes'] : [];
   const secrets = variables.size > 0 ? [`${[...variables].join(', ')} to what was redacted`] : [];
   const needs = [...session, ...secrets];
   return needs.length > 0 ? `Set ${needs.join(', and ')}.` : undefined;

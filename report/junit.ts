@@ -10,9 +10,15 @@ export interface TestCase {
   detail?: string;
 }
 
-function findingCase({ rule, level, blame, summary, expected, actual, fix, spec }: Finding): TestCase {
+function findingCase({ rule, where, level, blame, summary, expected, actual, fix, spec }: Finding): TestCase {
   const detail = `${level}, blame: ${blame}\nexpected: ${expected}\nactual: ${actual}\nfix: ${fix}\nspec: ${spec}`;
-  return { suite: 'rules', name: rule, status: level === 'advice' ? 'passed' : 'failure', message: summary, detail };
+  return {
+    suite: 'rules',
+    name: where ? `${rule} on ${where}` : rule,
+    status: level === 'advice' ? 'passed' : 'failure',
+    message: summary,
+    detail,
+  };
 }
 
 /** A case for each rule that held, failed or went untested, and for each accepted finding. */

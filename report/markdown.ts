@@ -60,12 +60,18 @@ function fenced(text: string, language = ''): string {
   return `${fence}${language}\n${printable(text).trimEnd()}\n${fence}`;
 }
 
-function findingText({ rule, level, blame, summary, expected, actual, fix, spec, evidence }: Finding): string {
+function findingText({ rule, where, level, blame, summary, expected, actual, fix, spec, evidence }: Finding): string {
   const command = findingCommand(evidence, 110);
   const fields = Object.entries({ Expected: expected, Actual: actual, Fix: fix });
   return [
     `### ${inline(summary)}`,
-    inline([strong(level), ` · blame: ${blame} · `, code(rule), ' · ', { text: 'spec', href: spec }]),
+    inline([
+      strong(level),
+      ` · blame: ${blame} · `,
+      code(rule),
+      where ? ` on ${where} · ` : ' · ',
+      { text: 'spec', href: spec },
+    ]),
     fields.map(([name, text]) => `- **${name}:** ${inline(text)}`).join('\n'),
     ...(command ? [fenced(command, 'sh')] : []),
   ].join('\n\n');

@@ -13,14 +13,14 @@ function symbolLabel(tone: Tone): { text: string; tone: Tone } {
 }
 
 function findingLines(finding: Finding, terminal: Terminal): string[] {
-  const { rule, level, blame, summary, expected, actual, fix, spec, evidence } = finding;
+  const { rule, where, level, blame, summary, expected, actual, fix, spec, evidence } = finding;
   const tone = LEVEL_TONE[level];
   const fields = Object.entries({ expected, actual, fix, spec }).filter(([, text]) => text !== '');
   const command = findingCommand(evidence, terminal.width - 4);
   return [
     ...wrap(strong(summary), terminal, symbolLabel(tone)),
     ...indented([
-      ...wrap([toned(tone, level), ` · blame: ${blame} · ${rule}`], narrower(terminal)),
+      ...wrap([toned(tone, level), ` · blame: ${blame} · ${rule}${where ? ` · on ${where}` : ''}`], narrower(terminal)),
       ...fields.flatMap(([name, text]) => wrap(text, narrower(terminal), toned('muted', name.padEnd(10)))),
       ...indented(
         printable(command ?? '')

@@ -24,6 +24,7 @@ const sightingSchema = z.object({
   outcome: outcomeSchema,
   chance: z.boolean(),
   version: z.string().optional(),
+  negotiated: z.record(z.string(), z.int()).optional(),
   journeys: z.int(),
   succeeded: z.int(),
   working: z.array(z.string()).describe('The features that worked.'),

@@ -65,6 +65,7 @@ const cellSchema = z.object({
   }),
   chance: z.boolean().describe('The outcome depends on which instance each request happens to reach.'),
   version: z.string().optional().describe('The version that most connected journeys negotiated.'),
+  negotiated: z.record(z.string(), z.int()).optional().describe('How many journeys negotiated each version.'),
   journeys: z.int(),
   succeeded: z.int(),
   lanes: z.array(laneSchema).describe('The lanes that answered with a result.'),

@@ -84,7 +84,7 @@ export function observe(walked: readonly Walked[], bestLane: Lane, redact: (text
   return { ...observation, reason: reason && sentence(redact(reason)) };
 }
 
-type Tally = Pick<Cell, 'journeys' | 'succeeded' | 'version' | 'lanes' | 'instances' | 'features'>;
+type Tally = Pick<Cell, 'journeys' | 'succeeded' | 'version' | 'negotiated' | 'lanes' | 'instances' | 'features'>;
 
 /** `offered` lists the features to report on, whether or not a journey came to try them. */
 export function tally(walked: readonly Walked[], offered: readonly string[]): Tally {
@@ -106,6 +106,7 @@ export function tally(walked: readonly Walked[], offered: readonly string[]): Ta
     journeys: walked.length,
     succeeded: walked.filter(({ journey }) => journey.succeeded).length,
     version: typical && versionIn(typical),
+    negotiated: Object.fromEntries([...groupBy(connected, versionIn)].map(([version, some]) => [version, some.length])),
     lanes: (['legacy', 'modern'] as const).filter((lane) => served.some(({ answered }) => answered === lane)),
     instances: Object.fromEntries(byInstance.map(([name, answered]) => [name, answered.length])),
     features: Object.fromEntries(features),

@@ -1,4 +1,5 @@
 import type { JSX } from 'preact';
+import type { Finding } from '../../core/results/finding.ts';
 import type { Cell, Run } from '../../core/results/run.ts';
 import { shareInterval } from '../../core/statistics.ts';
 import { count, percent, safeLink } from '../blocks.ts';
@@ -23,6 +24,15 @@ function standing({ outcome, asExpected, fails, accepted, expected }: Cell): str
   if (accepted !== undefined) return 'accepted';
   if (fails) return asExpected ? 'fails the run' : 'unexpected';
   return outcome === 'not-run' || expected.outcomes.length === 0 ? '' : 'as expected';
+}
+
+/** The gravest finding's. A refusal is nobody's fault, but it still has a way out. */
+function fixOf({ outcome }: Cell, findings: readonly Finding[]): string | undefined {
+  if (outcome === 'works') return undefined;
+  const gravest =
+    findings.find(({ level }) => level === 'violation') ?? findings.find(({ level }) => level === 'hazard');
+  const upgrade = 'Upgrade the older side, or route this client to a server that speaks its version and transport.';
+  return gravest?.fix ?? (outcome === 'refused' ? upgrade : undefined);
 }
 
 function History({ run: { history, changes }, cell }: Props): JSX.Element | null {
@@ -88,6 +98,7 @@ export function CellDrawer({ run, cell }: Props): JSX.Element {
   const deployment = run.deployments.find(({ name }) => name === cell.deployment);
   const deviation = run.deviations.find(({ id }) => id === cell.expected.deviation);
   const findings = cell.findings.flatMap((at) => run.observed[at] ?? []);
+  const fix = fixOf(cell, findings);
   const steps = run.journeys[cell.journey ?? -1];
   const title = (
     <>
@@ -111,6 +122,7 @@ export function CellDrawer({ run, cell }: Props): JSX.Element {
       ) : null}
       <Facts
         facts={[
+          ['Fix', fix && <span class="fix">{fix}</span>],
           ['Journeys', journeysText(cell)],
           [
             'Expected',
@@ -122,10 +134,6 @@ export function CellDrawer({ run, cell }: Props): JSX.Element {
           ['Accepted', cell.accepted],
         ]}
       />
-      {findings.length > 0 && <h3>Cause and fix</h3>}
-      {findings.map((finding) => (
-        <FindingCard finding={finding} />
-      ))}
       {steps && (
         <h3>
           On the wire <small>One journey. Choose a step to see its headers and bodies.</small>
@@ -135,7 +143,7 @@ export function CellDrawer({ run, cell }: Props): JSX.Element {
         <Conversation
           steps={steps}
           client={cell.client}
-          balancer={deployment?.balancer}
+          balancer={deployment?.balancer && `${deployment.balancer} balancer`}
           only={deployment?.instances[0]?.name}
         />
       )}
@@ -148,6 +156,10 @@ export function CellDrawer({ run, cell }: Props): JSX.Element {
           </a>
         </p>
       )}
+      {findings.length > 0 && <h3>Findings</h3>}
+      {findings.map((finding) => (
+        <FindingCard finding={finding} />
+      ))}
       <h3>Details</h3>
       <Details run={run} cell={cell} />
       <History run={run} cell={cell} />

@@ -6,11 +6,10 @@ import type { Evidence } from '../../core/results/finding.ts';
 
 const isMcp = (name: string): boolean => /^mcp-/i.test(name);
 
-/** Each name once, whatever its case, with MCP's own first. */
-function namesIn(lines: readonly HeaderLine[]): string[] {
-  const names = [...new Map(lines.toReversed().map(([name]) => [name.toLowerCase(), name])).values()].reverse();
-  return [...names.filter(isMcp), ...names.filter((name) => !isMcp(name))];
-}
+/** Each name once, whatever its case. */
+const namesIn = (lines: readonly HeaderLine[]): string[] => [
+  ...new Map(lines.map(([name]) => [name.toLowerCase(), name])).values(),
+];
 
 function alteration(sent: string | undefined, arrived: string | undefined): string | undefined {
   if (sent === arrived) return undefined;
@@ -18,14 +17,16 @@ function alteration(sent: string | undefined, arrived: string | undefined): stri
   return sent === undefined ? 'added' : 'changed';
 }
 
-function RequestHeaders({ request, arrived, field }: Evidence): JSX.Element {
-  const absent: HeaderLine[] = field !== undefined && isMcp(field) ? [[field, '']] : [];
-  const names = namesIn([...request.headers, ...(arrived ?? []), ...absent]);
+/** Instances report only MCP's own headers, so only those are set side by side. */
+function McpHeaders({ request, arrived, field }: Evidence): JSX.Element {
+  const absent: HeaderLine[] = field === undefined || field.includes('*') ? [] : [[field, '']];
+  const names = namesIn([...(arrived ?? []), ...request.headers, ...absent]).filter(isMcp);
+  if (names.length === 0) return <p class="no-headers">No MCP header was sent.</p>;
   return (
     <table class="headers">
       <thead>
         <tr>
-          <th>Request header</th>
+          <th>MCP header</th>
           <th>Sent</th>
           <th>Arrived</th>
         </tr>
@@ -33,7 +34,7 @@ function RequestHeaders({ request, arrived, field }: Evidence): JSX.Element {
       <tbody>
         {names.map((name) => {
           const [sent, got] = [headerValue(request.headers, name), headerValue(arrived, name)];
-          const isReported = arrived !== undefined && isMcp(name);
+          const isReported = arrived !== undefined;
           const isField = name.toLowerCase() === field?.toLowerCase();
           const problem = (isReported ? alteration(sent, got) : undefined) ?? (isField ? 'at issue' : undefined);
           return (
@@ -65,14 +66,22 @@ function laidOut(body: string): string {
   return JSON.stringify(json) === body.trim() ? JSON.stringify(json, null, 2) : body.trimEnd();
 }
 
+function messageText(headers: readonly HeaderLine[], body: string): string {
+  const head = headers.filter(([name]) => !/^x-lab-/i.test(name)).map((line) => line.join(': '));
+  return [head.join('\n'), laidOut(body)].filter(Boolean).join('\n\n');
+}
+
 export function ExchangeView({ evidence }: { evidence: Evidence }): JSX.Element {
   const { transport, request, reply, failure, asked, answered, instance, field } = evidence;
   const isHttp = transport === 'http';
-  const head = (reply?.headers ?? []).filter(([name]) => !/^x-lab-/i.test(name)).map((line) => line.join(': '));
-  const replyText = [head.join('\n'), laidOut(reply?.body ?? ''), failure].filter(Boolean).join('\n\n');
+  const requestText = messageText(
+    request.headers.filter(([name]) => !isMcp(name)),
+    request.body,
+  );
+  const replyText = [reply && messageText(reply.headers, reply.body), failure].filter(Boolean).join('\n\n');
   return (
     <div class="exchange">
-      {isHttp && <RequestHeaders {...evidence} />}
+      {isHttp && <McpHeaders {...evidence} />}
       <div class="bodies">
         <div>
           <p>
@@ -81,7 +90,7 @@ export function ExchangeView({ evidence }: { evidence: Evidence }): JSX.Element 
               .filter(Boolean)
               .join(' · ')}
           </p>
-          <Marked text={laidOut(request.body) || '(no body)'} field={field} />
+          <Marked text={requestText || '(empty)'} field={field} />
         </div>
         <div>
           <p>

@@ -6,7 +6,7 @@ import { Code, Facts, Folded } from './parts.tsx';
 import { Conversation } from './sequence.tsx';
 
 export function FindingCard({ finding }: { finding: Finding }): JSX.Element {
-  const { rule, level, blame, summary, expected, actual, fix, spec, evidence } = finding;
+  const { rule, where, level, blame, summary, expected, actual, fix, spec, evidence } = finding;
   const command = findingCommand(evidence, 84);
   return (
     <article class={`finding ${LEVEL_TONE[level]}`}>
@@ -15,6 +15,7 @@ export function FindingCard({ finding }: { finding: Finding }): JSX.Element {
         <span>
           Blame: <strong>{blame}</strong>
         </span>
+        {where && <span>On {where}</span>}
         <code>{rule}</code>
         {safeLink(spec) && <a href={spec}>Spec</a>}
       </p>
@@ -23,7 +24,7 @@ export function FindingCard({ finding }: { finding: Finding }): JSX.Element {
         facts={[
           ['Expected', expected],
           ['Actual', actual],
-          ['Fix', fix && <strong>{fix}</strong>],
+          ['Fix', fix],
         ]}
       />
       {evidence.length > 0 && (

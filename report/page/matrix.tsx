@@ -3,7 +3,7 @@ import { useMemo } from 'preact/hooks';
 import type { Change } from '../../core/results/changes.ts';
 import type { Cell, Run } from '../../core/results/run.ts';
 import { OUTCOME } from '../outcomes.ts';
-import { axesOf, CHANGE_TONE, cellId, cellsById, rateOf } from '../run/cells.ts';
+import { axesOf, CHANGE_TONE, cellId, cellsById } from '../run/cells.ts';
 import { CLEARED, chooseCells, Filters } from './filters.tsx';
 import { TileTable } from './parts.tsx';
 import { linkProps, type Place } from './place.ts';
@@ -64,7 +64,7 @@ export function CellTable({ run, label, cells, tile, describes }: TableProps): J
             return (
               <tr key={deployment}>
                 <th scope="row" title={description}>
-                  {deployment} {specimen && <span class="tag">specimen</span>}
+                  <Name name={deployment} /> {specimen && <span class="tag">specimen</span>}
                   {describes && description && <small>{description}</small>}
                 </th>
                 {clients.map(({ name: client, edge }) => {
@@ -97,7 +97,7 @@ function outcomeTile(cell: Cell, change: Change | undefined): JSX.Element {
       tabIndex={-1}
       {...linkProps({ cell: cellId(cell) })}
     >
-      {`${symbol} ${isRate ? rateOf(cell) : word} `}
+      {`${symbol} ${isRate ? `${cell.succeeded}/${cell.journeys}` : word} `}
       {(isRate || (note && !flag)) && <small>{isRate ? word : note}</small>}
       {flag && <small>{flag}</small>}
       {change && (

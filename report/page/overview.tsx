@@ -180,11 +180,11 @@ export function Overview({ run, sections }: RunData): JSX.Element {
         <h1>{verdict.summary}</h1>
         <p>
           {[
-            `${distinct('client')} against ${distinct('deployment')}`,
+            `MCP compatibility of ${distinct('client')} with ${distinct('deployment')}`,
             provenance.only && `only ${provenance.only}`,
             `${provenance.balancer} balancer`,
             dateText(provenance.date),
-            provenance.commit?.slice(0, 12),
+            provenance.commit?.slice(0, 7),
           ]
             .filter(Boolean)
             .join(' · ')}

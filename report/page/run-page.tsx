@@ -47,7 +47,8 @@ function matrixParts({ run }: RunData, place: Place): Part[] {
   const matrix = {
     id: 'matrix',
     title: 'Matrix',
-    summary: 'Each client against each deployment. Choose a cell for its reason, its fix and what crossed the wire.',
+    summary:
+      'Each client against each deployment, with the version they agreed or how many journeys succeeded. Choose a cell for its evidence.',
     body: [<Matrix run={run} place={place} />, <Glossary />],
   };
   const features = {

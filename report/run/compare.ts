@@ -1,35 +1,11 @@
 import type { Change, Sighting } from '../../core/results/changes.ts';
-import type { Cell, Run } from '../../core/results/run.ts';
-import { chanceOfGap } from '../../core/statistics.ts';
-import { cellId, outcomeText } from './cells.ts';
+import { chanceOfGap, type Sample } from '../../core/statistics.ts';
+import { groupBy } from '../../core/views.ts';
+import { outcomeText } from './cells.ts';
 
 /** How often an unchanged lab may report any change in a rate, over all of its cells together. */
 const FALSE_ALARMS = 0.001;
 const WORST_FIRST = ['broken', 'refused', 'intermittent', 'degraded', 'works'];
-
-/** How each cell that ran came out, with the versions of the parts that it was made of. */
-export function sightingsOf({ cells, clients, servers, deployments, provenance }: Run): Map<string, Sighting> {
-  const clientSdks = new Map(clients.map(({ name, sdk }) => [name, sdk]));
-  const serverSdks = new Map(servers.map(({ name, sdk }) => [name, sdk]));
-  const byName = new Map(deployments.map((deployment) => [deployment.name, deployment]));
-  const versionOf = (program: string): string | undefined =>
-    Object.entries(provenance.versions).find(([name]) => name.toLowerCase() === program)?.[1];
-  const common = { Node: versionOf('node'), 'mcp-lab': versionOf('mcp-lab'), commit: provenance.commit };
-
-  function sighting({ client, deployment, outcome, chance, version, journeys, succeeded, features }: Cell): Sighting {
-    const { instances = [], balancer } = byName.get(deployment) ?? {};
-    const parts = [
-      [`client ${client}`, clientSdks.get(client)],
-      ...instances.map(({ server }) => [`server ${server}`, serverSdks.get(server)]),
-      ['balancer', balancer && `${balancer} ${versionOf(balancer) ?? ''}`.trim()],
-      ...Object.entries(common),
-    ];
-    const working = Object.keys(features).filter((feature) => features[feature] === 'works');
-    const versions = Object.fromEntries(parts.filter(([, value]) => value !== undefined));
-    return { outcome, chance, version, journeys, succeeded, working, versions };
-  }
-  return new Map(cells.filter(({ outcome }) => outcome !== 'not-run').map((cell) => [cellId(cell), sighting(cell)]));
-}
 
 type Verdict = Omit<Change, 'versions'> | 'within-chance' | 'same';
 
@@ -48,11 +24,46 @@ function compareExactly(before: Sighting, after: Sighting): Verdict {
   return gained.length > 0 ? moved(false, `now has ${gained.join(', ')}`) : 'same';
 }
 
-/** Only the rate counts: luck alone turns such a cell from intermittent to broken, or changes its commonest version. */
-function compareRates(before: Sighting, after: Sighting, threshold: number): Verdict {
+interface Pair {
+  id: string;
+  before: Sighting;
+  after: Sighting;
+}
+
+const sum = (amounts: readonly number[]): number => amounts.reduce((total, amount) => total + amount, 0);
+
+function successes(sightings: readonly Sighting[]): Sample {
+  return [sum(sightings.map(({ succeeded }) => succeeded)), sum(sightings.map(({ journeys }) => journeys))];
+}
+
+function onVersion({ negotiated = {} }: Sighting, version = ''): Sample {
+  return [negotiated[version] ?? 0, sum(Object.values(negotiated))];
+}
+
+/**
+ * Whether a deployment's clients, taken together, prove that it went from losing nothing to losing journeys, or back.
+ * Two partial rates are not pooled: how journeys interleave moves those of all its cells at once.
+ */
+function turned(pairs: readonly Pair[], threshold: number): boolean {
+  const served = pairs.filter(({ before, after }) => before.succeeded + after.succeeded > 0);
+  const [before, after] = [successes(served.map((pair) => pair.before)), successes(served.map((pair) => pair.after))];
+  return (before[0] === before[1] || after[0] === after[1]) && chanceOfGap(before, after) < threshold;
+}
+
+/** Only shares count: luck alone turns such a cell from intermittent to broken, or changes its commonest version. */
+function compareShares({ before, after }: Pair, threshold: number, hasTurned: boolean): Verdict {
   const gap = after.succeeded * before.journeys - before.succeeded * after.journeys;
-  if (chanceOfGap([before.succeeded, before.journeys], [after.succeeded, after.journeys]) < threshold) {
+  if (gap !== 0 && (hasTurned || chanceOfGap(successes([before]), successes([after])) < threshold)) {
     return moved(gap < 0, `${outcomeText(before)} → ${outcomeText(after)}`);
+  }
+  const { version: was } = before;
+  if (
+    was &&
+    after.version &&
+    was !== after.version &&
+    chanceOfGap(onVersion(before, was), onVersion(after, was)) < threshold
+  ) {
+    return moved(after.version < was, `negotiates ${was} → ${after.version}`);
   }
   return gap === 0 && before.outcome === after.outcome ? 'same' : 'within-chance';
 }
@@ -69,10 +80,17 @@ export function compare(earlier: ReadonlyMap<string, Sighting>, now: ReadonlyMap
     const before = earlier.get(id);
     return before ? [{ id, before, after }] : [];
   });
-  const threshold = FALSE_ALARMS / Math.max(1, pairs.filter(({ before }) => isDownToChance(before)).length);
+  const deploymentOf = ({ id }: Pair): string => id.slice(id.indexOf('/'));
+  const lucky = pairs.filter(({ before }) => isDownToChance(before));
+  const byDeployment = groupBy(lucky, deploymentOf);
+  // Each such cell is tested for its rate and its version, and each of their deployments once.
+  const threshold = FALSE_ALARMS / Math.max(1, 2 * lucky.length + byDeployment.size);
+  const turnedOnes = new Set([...byDeployment].filter(([, some]) => turned(some, threshold)).map(([name]) => name));
   const comparison: Comparison = { compared: pairs.length, withinChance: 0, changes: new Map() };
-  for (const { id, before, after } of pairs) {
-    const verdict = isDownToChance(before) ? compareRates(before, after, threshold) : compareExactly(before, after);
+  for (const pair of pairs) {
+    const { id, before, after } = pair;
+    const hasTurned = turnedOnes.has(deploymentOf(pair));
+    const verdict = isDownToChance(before) ? compareShares(pair, threshold, hasTurned) : compareExactly(before, after);
     if (verdict === 'within-chance') comparison.withinChance++;
     if (typeof verdict === 'string') continue;
     const versions = Object.entries(after.versions)

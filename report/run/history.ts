@@ -3,7 +3,8 @@
 import type { CellRecord, Change, Changes, LabHistory } from '../../core/results/changes.ts';
 import type { Run } from '../../core/results/run.ts';
 import { CHANGE_TONE, cellId, cellsById, outcomeText } from './cells.ts';
-import { compare, sightingsOf } from './compare.ts';
+import { compare } from './compare.ts';
+import { sightingsOf } from './sightings.ts';
 
 const MOST_CHANGES = 5;
 const MOST_LABS = 4;

@@ -37,15 +37,18 @@ function statusOf(named: readonly Cell[], matched: readonly Cell[], isPartial: b
 }
 
 /** Findings that only accepted cells show go with them. */
-function findingsLeft({ findings, observed, cells, servers }: Run): Finding[] {
-  const keys = (positions: number[]): Set<string> =>
-    new Set([...new Set(positions)].map((at) => JSON.stringify(observed[at])));
+function findingsLeft({ findings, observed, cells, servers, deployments }: Run): Finding[] {
+  const keyOf = (finding: Finding | undefined): string => `${finding?.where} ${finding?.rule}`;
+  const keys = (positions: number[]): Set<string> => new Set(positions.map((at) => keyOf(observed[at])));
+  const specimens = new Set(deployments.filter(({ specimen }) => specimen).map(({ name }) => name));
+  const counts = ({ accepted, fails, deployment }: Cell): boolean =>
+    accepted === undefined && (fails || !specimens.has(deployment));
   const excused = keys(cells.flatMap((cell) => (cell.accepted === undefined ? [] : cell.findings)));
   const standing = keys([
-    ...cells.flatMap((cell) => (cell.fails ? cell.findings : [])),
+    ...cells.filter(counts).flatMap((cell) => cell.findings),
     ...servers.flatMap(({ probe, specimen }) => (probe && !specimen ? probe.findings : [])),
   ]);
-  return findings.filter((finding) => !excused.has(JSON.stringify(finding)) || standing.has(JSON.stringify(finding)));
+  return findings.filter((finding) => !excused.has(keyOf(finding)) || standing.has(keyOf(finding)));
 }
 
 function acceptCells(run: Run, entries: readonly CellAcceptance[], isPartial: boolean): Run {
