@@ -1,0 +1,83 @@
+import { probe } from '../../clients/probe/probe.ts';
+import { TOOL } from '../../core/catalogue.ts';
+import { decodeTrace } from '../../core/decode.ts';
+import { NEWEST_MODERN, specLink } from '../../core/protocol.ts';
+import type { Finding } from '../../core/results/finding.ts';
+import type { ProbeResult } from '../../core/results/probe.ts';
+import type { RunServer } from '../../core/results/run.ts';
+import { handshakes } from '../../core/views.ts';
+import { hasCatalogue, type LabServer, type Replica, replicasOf } from '../lab.ts';
+import type { MatrixContext } from './context.ts';
+import type { ServerProfile } from './profile.ts';
+
+export interface Probed extends Pick<ServerProfile, 'transport' | 'sessions'> {
+  summary: NonNullable<RunServer['probe']>;
+}
+
+function wrongEra({ name, era }: LabServer, probed: ProbeResult): Finding[] {
+  if (era === undefined || probed.era === era) return [];
+  return [
+    {
+      rule: 'lab/declared-era',
+      level: 'hazard',
+      blame: 'fleet',
+      summary: `${name} is not of the era that the lab file declares, so routing by its era is unsafe.`,
+      expected: `A ${era} server.`,
+      actual: `It is ${probed.era}, and served ${probed.versions.join(', ')}.`,
+      fix: `Deploy the build that you meant, or correct servers.${name}.era.`,
+      spec: specLink(NEWEST_MODERN, 'basic/versioning#compatibility-matrix'),
+      evidence: [],
+    },
+  ];
+}
+
+function recordFindings(server: LabServer, subject: string, result: ProbeResult, context: MatrixContext): number[] {
+  const rules = result.findings.map(({ rule }) => rule);
+  const known = context.deviations.explain({ place: 'probe', subjects: [subject], rules });
+  // Advice is for a server's owner, and a real SDK under the lab's own catalogue has none.
+  const counts = ({ rule, level }: Finding): boolean =>
+    !server.specimen && !(hasCatalogue(server) && level === 'advice') && !known.some((entry) => entry.rule === rule);
+  return context.ledger.record(result, () => server.name, counts);
+}
+
+/** Probes a server's first replica, or says why that told nothing. Without a `subject`, only its era is judged. */
+export async function probeServer(
+  server: LabServer,
+  subject: string | undefined,
+  context: MatrixContext,
+): Promise<Probed | { notRun: string }> {
+  const { lab, launcher, ledger, redactor, timeoutMs } = context;
+  const { name, headers } = server;
+  const instance = await launcher.instance(replicasOf(server)[0] as Replica);
+  const call = hasCatalogue(server) ? { tool: TOOL.echo, arguments: { text: 'probe' } } : lab.call;
+  const { url } = instance;
+  const { result, trace } = await probe({ url, headers, call }, { timeoutMs, signal: launcher.signal, redactor });
+  await launcher.checkAlive();
+  const isSse = result.transport === 'http+sse';
+  // Over HTTP+SSE the probe calls no tool, but that transport's client does.
+  if (result.era === 'unknown' || (result.couldNotTell !== undefined && !isSse)) {
+    const notRun = redactor.text(`${name}: ${result.couldNotTell ?? 'No request to it worked.'}`);
+    ledger.obstacles.add(notRun);
+    if (result.era === 'unknown') return { notRun };
+  }
+
+  // Given a bare origin, the probe finds the usual path, and the clients have to go there too.
+  const found = URL.parse(result.target)?.pathname;
+  if (found && new URL(url).pathname === '/') instance.url = Object.assign(new URL(url), { pathname: found }).href;
+
+  const mislabelled = { findings: wrongEra(server, result), untested: [], passed: [] };
+  const findings = [
+    ...ledger.record(
+      mislabelled,
+      () => name,
+      () => true,
+    ),
+    ...(subject === undefined ? [] : recordFindings(server, subject, result, context)),
+  ];
+  const { era, versions, passed } = result;
+  return {
+    summary: { era, versions, passed: passed.length, findings, har: ledger.saveTrace(`probes/${name}`, trace) },
+    transport: isSse ? 'http-sse' : 'streamable-http',
+    sessions: isSse || handshakes(decodeTrace(trace)).some(({ sessionIssued }) => sessionIssued),
+  };
+}
