@@ -1,0 +1,119 @@
+import type { Exchange } from '../exchange.ts';
+import type { Difference } from '../results/diff.ts';
+import { type Part, partsOf } from './parts.ts';
+
+export interface Compared {
+  differences: Difference[];
+  /** Each place that was not held against the new build, with the reason. */
+  masked: Map<string, string>;
+}
+
+/** A run of the characters that make up a time, an id or a number. */
+const WORD = /([\w.:+-]+)/;
+
+const areEqual = (texts: readonly unknown[]): boolean => texts.every((one) => one === texts[0]);
+const placesIn = ({ inner }: Part): string[] => [...(inner?.keys() ?? [])];
+
+/** Whether a text differs from the old ones only in the words in which they differ from each other. */
+function fitsVolatile(olds: readonly Part[], fresh: Part): boolean {
+  const variants = olds.map(({ raw }) => raw.split(WORD));
+  const [words, usual = []] = [fresh.raw.split(WORD), variants[0]];
+  if (fresh.kind === 'number' || !areEqual(variants.map(({ length }) => length))) return true;
+  return (
+    words.length === usual.length &&
+    words.every((word, at) => word === usual[at] || !areEqual(variants.map((variant) => variant[at])))
+  );
+}
+
+/** Whether `--ignore` names a place. `[*]` stands for any entry of a list. */
+function isIgnored(where: string, ignored: readonly string[]): boolean {
+  return [where, where.replace(/\[[^\]]*\]/g, '[*]')].some((form) =>
+    ignored.some((name) => name.toLowerCase() === form.toLowerCase()),
+  );
+}
+
+class Comparer implements Compared {
+  readonly differences: Difference[] = [];
+  readonly masked = new Map<string, string>();
+  readonly #ignored: readonly string[];
+
+  constructor(ignored: readonly string[]) {
+    this.#ignored = ignored;
+  }
+
+  compare(where: string, olds: readonly Part[], fresh: Part): void {
+    const old = olds[0] as Part;
+    const isStable = areEqual(olds.map(({ raw }) => raw));
+    if ((isStable && old.raw === fresh.raw) || this.#ignores(where)) return;
+    if (!areEqual(olds.map(({ kind }) => kind))) this.masked.set(where, 'its type varies on the old build');
+    else if (old.kind !== fresh.kind) this.#note(where, 'changed', old.raw, fresh.raw);
+    else if (old.inner) this.#compareInner(where, olds, fresh);
+    else if (!isStable && fitsVolatile(olds, fresh)) this.masked.set(where, 'it varies on the old build');
+    else this.#note(where, 'changed', old.raw, fresh.raw);
+  }
+
+  #compareInner(where: string, olds: readonly Part[], fresh: Part): void {
+    const old = olds[0] as Part;
+    const steady = placesIn(old).filter((place) => olds.every(({ inner }) => inner?.has(place)));
+    for (const place of steady) {
+      const [before, after] = [olds.map(({ inner }) => inner?.get(place) as Part), fresh.inner?.get(place)];
+      if (after) this.compare(place, before, after);
+      else if (!this.#ignores(place)) this.#note(place, 'removed', before[0]?.raw ?? '', '');
+    }
+    if (olds.some(({ inner }) => inner?.size !== steady.length)) {
+      this.masked.set(where, 'its members vary on the old build');
+      return;
+    }
+    for (const [place, { raw }] of fresh.inner ?? []) {
+      if (!old.inner?.has(place) && !this.#ignores(place)) this.#note(place, 'added', '', raw);
+    }
+    this.#compareOrder(where, olds, fresh);
+  }
+
+  #compareOrder(where: string, olds: readonly Part[], fresh: Part): void {
+    const old = olds[0] as Part;
+    const orderOf = (part: Part, other: Part): string =>
+      placesIn(part)
+        .filter((place) => other.inner?.has(place))
+        .map((place) => (place.startsWith(where) ? place.slice(where.length).replace(/^\./, '') : place))
+        .join(', ');
+    const [before, after] = [orderOf(old, fresh), orderOf(fresh, old)];
+    const hasSameMembers = placesIn(old).join() === placesIn(fresh).join();
+    if (!areEqual(olds.map((part) => placesIn(part).join())))
+      this.masked.set(where, 'its order varies on the old build');
+    else if (before !== after) this.#note(where, 'reordered', before, after);
+    else if (hasSameMembers && olds.every(({ layout }) => layout !== fresh.layout)) {
+      // A change of serializer touches every level, and the first says as much as all.
+      const isKnown = this.differences.some(({ change }) => change === 'reformatted');
+      if (!isKnown) this.#note(where, 'reformatted', old.layout ?? '', fresh.layout ?? '');
+    }
+  }
+
+  #ignores(where: string): boolean {
+    const ignores = isIgnored(where, this.#ignored);
+    if (ignores) this.masked.set(where, 'named by --ignore');
+    return ignores;
+  }
+
+  #note(where: string, change: Difference['change'], old: string, fresh: string): void {
+    this.differences.push({ where, change, old, new: fresh });
+  }
+}
+
+/** A server that quotes its own address cannot quote the other build's. */
+function withoutAddress(exchange: Exchange): Exchange {
+  const { reply, request } = exchange;
+  const host = /\/\/([^/?]+)/.exec(request.url)?.[1];
+  if (!reply || host === undefined || !/[.:]/.test(host)) return exchange;
+  return { ...exchange, reply: { ...reply, body: reply.body.replaceAll(host, '<own address>') } };
+}
+
+/** Compares the new build's reply with the old build's replies to the same request, which show what is volatile. */
+export function compareReplies(olds: readonly Exchange[], fresh: Exchange, ignored: readonly string[] = []): Compared {
+  const comparer = new Comparer(ignored);
+  const [before, after] = [olds.map(withoutAddress), withoutAddress(fresh)];
+  comparer.compare('reply', before.map(partsOf), partsOf(after));
+  if (after.reply?.body !== fresh.reply?.body)
+    comparer.masked.set("the server's own address", 'the builds listen apart');
+  return { differences: comparer.differences, masked: comparer.masked };
+}
