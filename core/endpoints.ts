@@ -1,5 +1,4 @@
 import type { Decoded, DecodedTrace } from './decoder.ts';
-import { clip } from './evidence.ts';
 import { asString } from './jsonrpc.ts';
 import { pass, untested, type Verdict } from './rule.ts';
 import { groupBy, view } from './views.ts';
@@ -32,13 +31,6 @@ const MOST_REFUSAL_CHARACTERS = 600;
 export function refusalText({ error, exchange, status = 0 }: Decoded): string {
   const text = asString(error?.message) ?? (status >= 400 ? exchange.reply?.body : undefined) ?? '';
   return text.slice(0, MOST_REFUSAL_CHARACTERS).replace(/\s+/g, ' ').trim();
-}
-
-/** Such as `400, -32000 "Server not initialized"`. */
-export function describeRefusal(decoded: Decoded): string {
-  const text = refusalText(decoded);
-  const codes = [decoded.status, decoded.error?.code].filter((code) => code !== undefined).join(', ');
-  return text === '' ? codes : `${codes} "${clip(text, 160)}"`;
 }
 
 /** Whether both replies name their instance, and the names differ. */

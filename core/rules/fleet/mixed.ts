@@ -3,8 +3,9 @@ import { couldBeRedeployed, type EraSplit, eraSplits } from '../../census/eras.t
 import { describeKinds, describeShare, type Kind, openingKinds, toolKinds } from '../../census/kinds.ts';
 import { comparableLists } from '../../census/tools.ts';
 import type { Decoded, DecodedTrace } from '../../decoder.ts';
-import { describeRefusal, perEndpoint } from '../../endpoints.ts';
+import { perEndpoint } from '../../endpoints.ts';
 import { type Lane, NEWEST_MODERN, REVISIONS, specLink } from '../../protocol.ts';
+import { describeReply } from '../../replies.ts';
 import { type Failure, fail, pass, type Rule, untested, type Verdict } from '../../rule.ts';
 import { groupBy } from '../../views.ts';
 
@@ -47,7 +48,7 @@ function describeSplit({ lane, sample, served, refused }: EraSplit): string {
   if (sample) return describeKinds(openingKinds(sample, lane));
   const share = describeShare(refused.length, refused.length + served.length);
   const era = lane === 'modern' ? 'legacy' : 'modern';
-  return `${share} sound ${lane} requests reached a ${era}-only instance: ${describeRefusal(refused[0] as Decoded)}.`;
+  return `${share} sound ${lane} requests reached a ${era}-only instance: ${describeReply(refused[0] as Decoded)}.`;
 }
 
 export const mixedEras: Rule = {

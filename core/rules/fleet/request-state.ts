@@ -1,8 +1,9 @@
 import { describeShare } from '../../census/kinds.ts';
 import type { Decoded, DecodedTrace } from '../../decoder.ts';
-import { areApart, describeRefusal, isMeant, perEndpoint, refusalText } from '../../endpoints.ts';
+import { areApart, isMeant, perEndpoint, refusalText } from '../../endpoints.ts';
 import { asString } from '../../jsonrpc.ts';
 import { ERROR, MODERN_REVISIONS, NEWEST_MODERN, specLink } from '../../protocol.ts';
+import { describeReply } from '../../replies.ts';
 import { fail, pass, type Rule, untested } from '../../rule.ts';
 import { endedAt } from '../../views.ts';
 
@@ -69,7 +70,7 @@ export const requestState: Rule = {
         ? 'Each had reached another replica, while the replica that minted a state accepted it.'
         : 'The others were accepted. The replies do not name their replica, so the cause is inferred.';
     return fail({
-      actual: `${share} retries were refused with ${describeRefusal(first.retry)}. ${proof}`,
+      actual: `${share} retries were refused with ${describeReply(first.retry)}. ${proof}`,
       exchanges: [first.retry, first.minted, ...(control ? [control.retry] : [])],
       explains: refused.map(({ retry }) => retry),
       field: 'requestState',

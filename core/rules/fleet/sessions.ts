@@ -9,8 +9,9 @@ import {
   wentAstray,
 } from '../../census/sessions.ts';
 import type { Decoded, DecodedTrace } from '../../decoder.ts';
-import { areApart, describeRefusal, perEndpoint } from '../../endpoints.ts';
+import { areApart, perEndpoint } from '../../endpoints.ts';
 import { HEADER, LEGACY_REVISIONS, NEWEST_LEGACY, specLink } from '../../protocol.ts';
+import { describeReply } from '../../replies.ts';
 import { fail, pass, type Rule, untested } from '../../rule.ts';
 import { handshakes, isAccepted } from '../../views.ts';
 
@@ -63,7 +64,7 @@ export const sessionAffinity: Rule = {
     const refusal = proof.fate.lost[0] as Decoded;
     const share = describeShare(lost.length, lost.length + accepted.length);
     return fail({
-      actual: `${share} requests in live sessions were refused, one with ${describeRefusal(refusal)}. ${proof.why}`,
+      actual: `${share} requests in live sessions were refused, one with ${describeReply(refusal)}. ${proof.why}`,
       exchanges: [refusal, ...(proof.beside ? [proof.beside] : []), ...lost.filter((other) => other !== refusal)],
       explains: endpoint.filter(({ sessionSent }) => sessionSent !== undefined),
       field: HEADER.session,
@@ -96,7 +97,7 @@ export const mixedSessions: Rule = {
     if (!keepSessionsDifferently(endpoint, refusal, bare)) return untested('No instance was seen to be stateless.');
     const share = describeShare(refused.length, followUps.length);
     return fail({
-      actual: `After a handshake that issued no session, ${share} requests were refused with ${describeRefusal(refusal)}.`,
+      actual: `After a handshake that issued no session, ${share} requests were refused with ${describeReply(refusal)}.`,
       exchanges: [refusal, bare, ...refused.slice(1)],
       explains: endpoint.filter(({ asked }) => asked !== 'modern'),
       field: HEADER.session,

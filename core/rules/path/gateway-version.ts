@@ -1,8 +1,9 @@
 import { openings } from '../../census/behaviour.ts';
 import { eraSplits, legacyRefusals } from '../../census/eras.ts';
-import { describeRefusal, perEndpoint } from '../../endpoints.ts';
+import { perEndpoint } from '../../endpoints.ts';
 import { isSoundModern } from '../../flaws.ts';
 import { HEADER, MODERN_REVISIONS, NEWEST_MODERN, specLink } from '../../protocol.ts';
+import { describeReply } from '../../replies.ts';
 import { fail, pass, type Rule, untested } from '../../rule.ts';
 
 /** With fewer, the discoveries may all have missed a legacy instance by chance. */
@@ -30,7 +31,7 @@ export const gatewayVersion: Rule = {
     if (eraSplits(endpoint).some(({ lane }) => lane === 'modern')) return untested('The instances differ in era.');
     const lookalike = discoveries.length < ENOUGH_DISCOVERIES ? 'a pool of mixed eras, or from ' : '';
     return fail({
-      actual: `server/discover was served, but ${first.method} at ${first.version} got ${describeRefusal(first)}. The wire cannot tell a gateway from ${lookalike}a server that has migrated discovery alone.`,
+      actual: `server/discover was served, but ${first.method} at ${first.version} got ${describeReply(first)}. The wire cannot tell a gateway from ${lookalike}a server that has migrated discovery alone.`,
       exchanges: [first, ...discoveries.slice(0, 1), ...refused.slice(1)],
       explains: endpoint.filter(({ asked, result }) => asked === 'modern' && result === undefined),
       field: HEADER.version,

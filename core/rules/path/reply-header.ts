@@ -1,8 +1,9 @@
 import { isRefusedForSession, neverHonoured, sessionFates, sessionless } from '../../census/sessions.ts';
 import type { Decoded, DecodedTrace } from '../../decoder.ts';
-import { describeRefusal, instancesOf, perEndpoint } from '../../endpoints.ts';
+import { instancesOf, perEndpoint } from '../../endpoints.ts';
 import { headerValue } from '../../headers.ts';
 import { HEADER, LEGACY_REVISIONS, NEWEST_LEGACY, specLink } from '../../protocol.ts';
+import { describeReply } from '../../replies.ts';
 import { type Failure, fail, pass, type Rule } from '../../rule.ts';
 import { handshakes, isAccepted } from '../../views.ts';
 
@@ -28,7 +29,7 @@ function dropped(endpoint: DecodedTrace): Failure | undefined {
   if (refused[0] === undefined) return undefined;
   return {
     summary: `The server demands a session, but no ${HEADER.session} reaches the client.`,
-    actual: `The reply to initialize carried no session id, and the next request got ${describeRefusal(refused[0])}. The wire cannot tell a path that drops the header from a server that never sets it.`,
+    actual: `The reply to initialize carried no session id, and the next request got ${describeReply(refused[0])}. The wire cannot tell a path that drops the header from a server that never sets it.`,
     exchanges: [refused[0], ...opened.slice(0, 1), ...refused.slice(1)],
   };
 }
@@ -45,7 +46,7 @@ function rewritten(endpoint: DecodedTrace): Failure | undefined {
     : 'The id went back intact to the instance that answered';
   return {
     summary: `The ${HEADER.session} that reaches the client is not one that the server knows.`,
-    actual: `${clue}, and it was refused at once with ${describeRefusal(fate.lost[0])}. The wire cannot tell a path that rewrites the header from a server that forgets its sessions.`,
+    actual: `${clue}, and it was refused at once with ${describeReply(fate.lost[0])}. The wire cannot tell a path that rewrites the header from a server that forgets its sessions.`,
     exchanges: [fate.lost[0], fate.opened],
   };
 }

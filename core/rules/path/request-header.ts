@@ -1,10 +1,11 @@
 import { neverHonoured } from '../../census/sessions.ts';
 import type { Decoded, DecodedTrace } from '../../decoder.ts';
-import { describeRefusal, isMeant, perEndpoint, refusalText } from '../../endpoints.ts';
+import { isMeant, perEndpoint, refusalText } from '../../endpoints.ts';
 import { decodeHeaderValue, isSoundModern } from '../../flaws.ts';
 import { headerValue } from '../../headers.ts';
 import { asObject, stringsIn } from '../../jsonrpc.ts';
 import { ERROR, HEADER, NEWEST_MODERN, REVISIONS, specLink } from '../../protocol.ts';
+import { describeReply } from '../../replies.ts';
 import { fail, pass, type Rule, type Verdict } from '../../rule.ts';
 import { groupBy, handshakes, isAccepted, selectedVersion, shows } from '../../views.ts';
 
@@ -80,7 +81,7 @@ function refusesOwnVersion(decoded: Decoded): boolean {
 }
 
 function inferredFrom(decoded: Decoded, agreed: ReadonlySet<string | undefined>): Alteration[] {
-  const what = `was sent correctly, yet the reply was ${describeRefusal(decoded)}`;
+  const what = `was sent correctly, yet the reply was ${describeReply(decoded)}`;
   const isSound = isSoundModern(decoded);
   if ((isSound || (decoded.asked === 'legacy' && agreed.has(decoded.versionHeader))) && refusesOwnVersion(decoded)) {
     return [{ decoded, header: HEADER.version, what }];
@@ -98,7 +99,7 @@ function inferredFromSessions(endpoint: DecodedTrace): Alteration[] {
   return refusals.map((decoded) => ({
     decoded,
     header: HEADER.session,
-    what: `was sent as issued, yet no session was ever honoured: ${describeRefusal(decoded)}`,
+    what: `was sent as issued, yet no session was ever honoured: ${describeReply(decoded)}`,
   }));
 }
 

@@ -10,7 +10,7 @@ const NOT_OPENED = 'No stdio process was opened with server/discover.';
 const NO_CONTROL = 'No process answered initialize, so discovery may not be the cause.';
 /** A server that takes this long to start is within reach of the time that clients allow for discovery. */
 const SLOW_START_MS = 1500;
-const LEAST_SILENCE_MS = 1000;
+export const LEAST_SILENCE_MS = 1000;
 
 /** A process whose first message was `server/discover`. */
 interface Probed {
