@@ -12,7 +12,8 @@ const INCONCLUSIVE_STATUSES = [301, 302, 303, 307, 308, 401, 403, 407, 408, 413,
 export function isConclusive(decoded: Decoded): boolean {
   const { exchange, response, status } = decoded;
   if (exchange.reply === undefined || INCONCLUSIVE_STATUSES.includes(status ?? 0)) return false;
-  if (response !== undefined) return true;
+  // A subscription has no response for as long as it lasts.
+  if (response !== undefined || (decoded.method === 'subscriptions/listen' && decoded.received.length > 0)) return true;
   return status !== undefined && exchange.reply.ending === 'complete' && shows(decoded, 'reply-body');
 }
 

@@ -1,5 +1,6 @@
 import { decodeTrace } from '../../core/decode.ts';
 import type { Decoded } from '../../core/decoder.ts';
+import { profileOf } from '../../core/probe/profile.ts';
 import { NEWEST_LEGACY } from '../../core/protocol.ts';
 import { isConclusive } from '../../core/replies.ts';
 import { openStream } from '../../core/requests.ts';
@@ -54,6 +55,7 @@ export async function open(wire: Wire): Promise<Opening> {
   const isServed = discover.answered === 'modern' || handshake.result !== undefined;
   const isSse = !isServed && NO_POST_HERE.includes(handshake.status ?? 0) && (await tryHttpSse(wire));
   const isRefused = isConclusive(handshake) && (handshake.response !== undefined || handshake.status === 400);
+
   return { discover, handshake, mayBeMcp: !isSse && (isServed || isRefused) };
 }
 
@@ -99,7 +101,7 @@ export async function runScript(wire: Wire, { call, samples, idleMs }: ScriptOpt
     walkModern(wire, discover),
     askWithoutSession(wire, opening),
   ]);
-  if (handshake === undefined && discover.answered !== 'modern') return ladder;
+  if (profileOf(decodeTrace(wire.trace)).era === 'unknown') return ladder;
   await takeCensus(wire, samples);
   // In a mixed fleet, the census may have found a modern lane that the first request missed.
   const served = discoveries(decodeTrace(wire.trace)).find(isModernResult);

@@ -1,6 +1,7 @@
 // A server that is faulty on purpose: a real one, behind a few lines that alter what goes in or comes out.
 import { once } from 'node:events';
 import { createServer, type IncomingMessage, type RequestListener, request, type ServerResponse } from 'node:http';
+import type { Socket } from 'node:net';
 import { text } from 'node:stream/consumers';
 import { onTestFinished } from 'vitest';
 import { parseJson } from '../../core/jsonrpc.ts';
@@ -33,6 +34,7 @@ export interface Answer {
 }
 
 export interface Mutation {
+  connection?(socket: Socket): unknown;
   /** May edit the request, or give an answer in the server's place. `'handled'` means that it wrote one itself. */
   request?(asked: Asked, response: ServerResponse): unknown;
   /** May edit the answer, or give another. Streams that stay open pass through untouched. */
@@ -50,8 +52,11 @@ export const rpcResult = (asked: Asked, result: unknown): Answer => ({
 });
 
 /** Serves a handler on loopback until the current test ends, and gives its `/mcp` URL. */
-export async function serve(handler: RequestListener): Promise<string> {
-  const server = createServer(handler);
+export async function serve(
+  handler: RequestListener,
+  onConnection: (socket: Socket) => unknown = () => {},
+): Promise<string> {
+  const server = createServer(handler).on('connection', onConnection);
   const port = await listen(server);
   onTestFinished(() => void server.close().closeAllConnections());
   return `http://127.0.0.1:${port}/mcp`;
@@ -119,5 +124,6 @@ async function relay(incoming: IncomingMessage, response: ServerResponse, upstre
 export function mutant(upstream: string, mutation: Mutation = {}): Promise<string> {
   return serve(
     (incoming, response) => void relay(incoming, response, upstream, mutation).catch(() => response.destroy()),
+    mutation.connection,
   );
 }

@@ -56,8 +56,11 @@ const implemented: Rule = {
     if (tries.some(isModernResult)) return pass;
     const served = trace.find((decoded) => isModernResult(decoded) && isSoundModern(decoded));
     const refused = tries.filter(({ error }) => error?.code === ERROR.methodNotFound);
-    const isSameInstance = ({ exchange }: Decoded): boolean => exchange.instance === served?.exchange.instance;
-    if (served === undefined || refused.filter(isSameInstance).length < ENOUGH_TRIES) return untested(NO_MODERN_LANE);
+    // With no instance named, one refusal could be a legacy instance among modern ones.
+    const { instance } = served?.exchange ?? {};
+    const isProven =
+      refused.filter(({ exchange }) => exchange.instance === instance).length >= (instance ? 1 : ENOUGH_TRIES);
+    if (served === undefined || !isProven) return untested(NO_MODERN_LANE);
     return fail({
       exchanges: refused,
       actual: `server/discover got -32601, while ${served.method} got a modern result`,

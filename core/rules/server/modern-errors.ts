@@ -46,7 +46,7 @@ const unsupportedVersion: Rule = {
     const kindOf = ({ status, error }: Decoded): string => `${status} ${error?.code}`;
     const legacyRefusals = new Set(
       legacyLane(trace)
-        .filter(({ status }) => status === 400)
+        .filter(({ status, sent }) => status === 400 && sent[0]?.id)
         .map(kindOf),
     );
     if (!verdict.exchanges.every((one) => one.answered === 'legacy' && legacyRefusals.has(kindOf(one)))) return verdict;

@@ -1,0 +1,37 @@
+import { afterAll, expect } from 'vitest';
+import { type ProbeOptions, probe } from '../../clients/probe/probe.ts';
+import { toHar } from '../../core/capture/har.ts';
+import { fromHar } from '../../core/capture/read-har.ts';
+import { decodeTrace } from '../../core/decode.ts';
+import { judge } from '../../core/judge.ts';
+import { profileOf } from '../../core/probe/profile.ts';
+import type { Target } from '../../core/target.ts';
+import type { BuildName } from '../../servers/builds.ts';
+import { type RunningServer, startServer } from '../support/servers.ts';
+
+export const ECHO = { tool: 'echo', arguments: { text: 'hi', region: 'eu' } };
+
+/** Gives a function from a build to its URL. Each server starts on first use and lasts for the test file. */
+export function sharedServers() {
+  const running = new Map<string, Promise<RunningServer>>();
+  afterAll(() => Promise.all([...running.values()].map(async (server) => (await server).stop())));
+  return async (build: BuildName, instance: string = build) => {
+    if (!running.has(instance)) running.set(instance, startServer(build, { INSTANCE: instance }));
+    return (await running.get(instance)).url;
+  };
+}
+
+/** Probes with a small census and a patient timeout, and checks that the saved HAR is judged alike. */
+export async function probed(url: string, { call, headers = [], ...options }: ProbeOptions & Partial<Target> = {}) {
+  const { result, trace } = await probe({ url, headers, call }, { samples: 4, timeoutMs: 60_000, ...options });
+  const saved = decodeTrace(fromHar(JSON.parse(toHar(trace))));
+  expect(judge(saved).findings).toEqual(result.findings);
+  expect(profileOf(saved)).toMatchObject({ era: result.era, versions: result.versions });
+  return {
+    ...result,
+    trace,
+    found: result.findings.map(({ level, rule }) => `${level} ${rule}`).sort(),
+    actual: result.findings.map(({ actual }) => actual).join('\n'),
+    fits: Object.fromEntries(result.clients.map(({ client, outcome }) => [client, outcome])),
+  };
+}
