@@ -42,6 +42,8 @@ interface Party {
   legacy: Conversation | undefined;
   modern: Map<string | undefined, Conversation>;
   handshakes: readonly Handshake[];
+  /** A client with no session was already at work when the capture began, under a handshake that it does not hold. */
+  hasUnseenHandshake?: boolean;
 }
 
 const MOST_KINDS_OF_HANDSHAKE = 16;
@@ -97,7 +99,7 @@ class Grouping {
     const conversation = named ?? this.#byOrder(decoded, party) ?? this.#start(key);
     const isLater = decoded.method !== 'initialize' && !(decoded.meta?.[META.version] && !decoded.sessionSent);
     const own = conversation.handshake ? [conversation.handshake] : [];
-    const under = named ? own : conversation === party.legacy ? party.handshakes : [];
+    const under = named ? own : conversation === party.legacy && !party.hasUnseenHandshake ? party.handshakes : [];
     conversation.turns.push({ decoded, under: isLater && decoded.method !== 'server/discover' ? under : [] });
     conversation.client ??= clientOf(decoded);
 
@@ -154,7 +156,10 @@ class Grouping {
     else if (decoded.sseEndpoint === undefined) {
       if (party.modern.get(client) === conversation) party.modern.delete(client);
       const earlier = party.legacy;
-      const isOneOfSeveral = earlier !== conversation && party.handshakes.some((one) => !one.decoded.sessionIssued);
+      party.hasUnseenHandshake ||= !handshake && party.handshakes.length === 0 && decoded.result !== undefined;
+      const isOneOfSeveral =
+        earlier !== conversation &&
+        (party.hasUnseenHandshake || party.handshakes.some((one) => !one.decoded.sessionIssued));
       if (earlier && isOneOfSeveral) earlier.isExact = conversation.isExact = false;
       party.legacy = conversation;
     }

@@ -15,7 +15,7 @@ export interface Session {
   id?: string | undefined;
 }
 
-const CLIENT_INFO = { name: 'mcp-lab', version: '1' };
+export const CLIENT_INFO = { name: 'mcp-lab', version: '1' };
 
 function post(headers: HeaderLine[], message: JsonObject): Draft {
   return {

@@ -14,7 +14,7 @@ import {
 } from '../blocks.ts';
 import type { TestCase } from '../junit.ts';
 
-function labelOf({ verdict, asExpected, deviation }: Walk): Span {
+export function walkLabel({ verdict, asExpected, deviation }: Walk): Span {
   if (!asExpected) return { text: verdict === 'fail' ? '✗ fails' : '! not caught', tone: 'bad', style: 'strong' };
   if (verdict === 'fail') return deviation === undefined ? toned('calm', '✗ caught') : toned('warn', '✗ known');
   if (verdict === 'pass') return toned('good', '✓ passes');
@@ -36,7 +36,7 @@ function gridOf({ behaviours, clients, walks }: GauntletTable): Grid {
         ['This client', walk.detail],
         ...known,
       ]);
-      return { label: labelOf(walk), blocks: [paragraph(labelOf(walk)), story, ...findingBlocks(walk.findings)] };
+      return { label: walkLabel(walk), blocks: [paragraph(walkLabel(walk)), story, ...findingBlocks(walk.findings)] };
     }),
   }));
   const columns = clients.map(({ name, control }) => (control ? `${name} (control)` : name));
@@ -53,7 +53,7 @@ export function gauntletSummary({ walks, clients }: GauntletTable): string {
 
 export function gauntletBlocks(gauntlet: GauntletTable): Block[] {
   const failed = gauntlet.walks.filter(({ verdict, asExpected }) => verdict === 'fail' || !asExpected);
-  const rows = failed.map((walk) => [walk.client, walk.behaviour, labelOf(walk), walk.detail]);
+  const rows = failed.map((walk) => [walk.client, walk.behaviour, walkLabel(walk), walk.detail]);
   const key =
     'Known: a listed deviation of that SDK. Caught: a control that has to fail. N/a: the client never asks what this server answers.';
   return [

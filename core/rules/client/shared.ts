@@ -1,7 +1,8 @@
-import { type Conversation, conversations, isRefused, type Turn } from '../../conversations.ts';
+import { type Conversation, conversations, identityOf, isRefused, type Turn } from '../../conversations.ts';
 import type { Decoded, DecodedTrace } from '../../decoder.ts';
 import { headerValue } from '../../headers.ts';
 import { META } from '../../protocol.ts';
+import { CLIENT_INFO } from '../../requests.ts';
 import { judgeEach, type Rule, type Verdict } from '../../rule.ts';
 import { endedAt, groupBy, view } from '../../views.ts';
 
@@ -36,7 +37,7 @@ export const turns = view((trace): Turn[] => conversations(trace).flatMap((conve
 export const reacting = view((trace): Conversation[] =>
   conversations(trace).filter(({ client, turns: [first] }) => {
     const agent = headerValue(first?.decoded.exchange.request.headers, 'User-Agent');
-    return !/^mcp-lab [\d.]+$/.test(client ?? '') && !/^(?:curl|mcp-lab)(?:\/|$)/.test(agent ?? '');
+    return client !== identityOf(CLIENT_INFO) && !/^curl(?:\/|$)/.test(agent ?? '');
   }),
 );
 

@@ -1,0 +1,84 @@
+import type { Decoded } from '../decoder.ts';
+import { ERROR, HEADER } from '../protocol.ts';
+
+interface Meaning {
+  code?: number;
+  status?: number;
+  words?: RegExp;
+  means: string;
+}
+
+/** What a refusal can mean when the capture does not show enough for a rule. The first match wins. */
+const MEANINGS: readonly Meaning[] = [
+  { status: 401, means: 'The server wants credentials. That says nothing about its versions.' },
+  { status: 403, means: 'The server, or something in front of it, refuses the credentials, the Origin or the Host.' },
+  { status: 429, means: 'The server is limiting the rate of requests. That says nothing about its versions.' },
+  { status: 406, means: 'The request has to accept both application/json and text/event-stream.' },
+  { status: 415, means: 'The request needs Content-Type: application/json.' },
+  {
+    words: /(?<![\d-])(\d{4}-\d\d-\d\d), ?\1/,
+    means: `The version appears twice, so ${HEADER.version} was probably sent twice and joined. Look for it among the client's configured headers.`,
+  },
+  {
+    code: ERROR.headerMismatch,
+    means:
+      'A modern server found a header missing or unlike the body. Either the client left it out, or something on the way dropped it.',
+  },
+  {
+    code: ERROR.missingCapability,
+    means: 'A modern server needs a capability that the request did not declare in _meta.',
+  },
+  {
+    code: ERROR.unsupportedVersion,
+    means:
+      'A modern server does not speak the version that was asked for. A client that opens with initialize needs a server with a legacy lane.',
+  },
+  {
+    words: /server's protocol version is not supported|unsupported protocol version from the server/i,
+    means:
+      "The client does not support the server's counter-offer. Update the client, or have the server support the version that it proposed.",
+  },
+  {
+    words: /version\W{1,4}2025-03-26/i,
+    means: `A server assumes 2025-03-26 when ${HEADER.version} is missing, so the header may not have been sent, or not have arrived.`,
+  },
+  {
+    words: /(?:unsupported|invalid) (?:mcp-)?protocol.?version/i,
+    means:
+      'A legacy server does not know that version. The client may have sent its own proposal instead of the selected one, asked for the modern lane, or reached an instance with other versions.',
+  },
+  {
+    words: /resultType/,
+    means: 'A result lacks resultType, so a modern request was served by a legacy or half-migrated server.',
+  },
+  { words: /_meta/, means: 'A modern request lacks its _meta fields, or misspells them.' },
+  {
+    words: /session not found|(?:unknown|invalid|expired) session/i,
+    means:
+      'The instance that answered does not know the session. Either the session ended, or the balancer sent the request to another instance.',
+  },
+  {
+    words: /session|not initiali[sz]ed/i,
+    means: `A legacy server wants a session. The request came before initialize, asked for the modern lane, lost its ${HEADER.session} on the way, or reached another instance.`,
+  },
+  {
+    code: ERROR.methodNotFound,
+    means:
+      'The lane that answered lacks the method. For server/discover that is the legacy lane, which a dual-era server also uses when a request has no modern _meta and headers.',
+  },
+  {
+    status: 405,
+    means:
+      'The server does not take that HTTP method. From an HTTP+SSE fallback, it hides the real error: the answer to the POST before it.',
+  },
+];
+
+export function meaningOf({ error, status, exchange }: Decoded): string | undefined {
+  const body = exchange.reply?.body.slice(0, 2000) ?? '';
+  return MEANINGS.find(
+    (one) =>
+      (one.code !== undefined && one.code === error?.code) ||
+      (one.status !== undefined && one.status === status) ||
+      one.words?.test(body),
+  )?.means;
+}
