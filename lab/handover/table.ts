@@ -104,11 +104,14 @@ export async function handoverTable(
   }
   const rows = await Promise.all(builds.map((from) => limit(fill, from)));
   const exchanges: Evidence[][] = [];
-  const handovers = rows
-    .flat()
-    .map(
-      ({ shown, ...handover }): Handover => (shown ? { ...handover, evidence: exchanges.push(shown) - 1 } : handover),
-    );
+  const positions = new Map<string, number>();
+  const handovers = rows.flat().map(({ shown, ...handover }): Handover => {
+    if (shown === undefined) return handover;
+    // A dual-era client's conversation is also that of one of the other two.
+    const key = [handover.from, handover.to, handover.version, handover.reason].join('\n');
+    if (!positions.has(key)) positions.set(key, exchanges.push(shown) - 1);
+    return { ...handover, evidence: positions.get(key) };
+  });
   const names = builds.map(({ name }) => name);
   return { status: 'ran', builds: names, handovers, pools: poolsOf(names, handovers), exchanges };
 }

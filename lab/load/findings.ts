@@ -8,6 +8,7 @@ import { NEWEST_MODERN, REVISIONS, specLink } from '../../core/protocol.ts';
 import type { Finding } from '../../core/results/finding.ts';
 import type { Measurement } from '../../core/results/load.ts';
 import type { Rule } from '../../core/rule.ts';
+import { changeNotifications } from '../../core/rules/fleet/change-notifications.ts';
 import { FLEET_RULES } from '../../core/rules/fleet/index.ts';
 import { PATH_RULES } from '../../core/rules/path/index.ts';
 import { SERVER_RULES } from '../../core/rules/server/index.ts';
@@ -49,9 +50,18 @@ function unexplained(counts: Counts, failed: readonly Decoded[], isDirect: boole
   return findingOf(FAILED_REQUESTS, { actual: `${describeFailures(counts)}.`, exchanges: failed, blame });
 }
 
+/** The sample favours failures, so a share of it estimates nothing, and the real counts come first. */
+function withCounts(finding: Finding, counts: Counts): Finding {
+  // Every listener is in the trace.
+  if (finding.rule === changeNotifications.id) return finding;
+  const measured = counts.failed.count > 0 ? `${describeFailures(counts)}. ` : '';
+  const sampled = finding.actual.replace(/ \([^()]*95% interval[^()]*\)/g, '');
+  return { ...finding, actual: `${measured}In a sample with some of each outcome: ${sampled}` };
+}
+
 /**
  * Judges a redacted sample. The server's own rules are the probe's business, so here they only explain requests that
- * failed. The sample favours failures, so each finding gives the real counts beside its own.
+ * failed.
  */
 export function judgeSample(sample: Trace, counts: Counts, isDirect: boolean): Judgement {
   const trace = decodeTrace(sample);
@@ -61,13 +71,12 @@ export function judgeSample(sample: Trace, counts: Counts, isDirect: boolean): J
   );
   const judged = judge(trace, [...SUBJECT_RULES, ...(counts.failed.count > 0 ? SERVER_RULES : [])]);
   const isSubject = (id: string): boolean => SUBJECT_RULES.some((rule) => rule.id === id);
-  const measured = counts.failed.count > 0 ? `${describeFailures(counts)}. ` : '';
   const findings = judged.findings
     .filter(
       ({ rule, evidence }) =>
         isSubject(rule) || evidence.some(({ exchange }) => failed.some(({ index }) => index === exchange)),
     )
-    .map((finding) => ({ ...finding, actual: `${measured}In the sampled exchanges: ${finding.actual}` }));
+    .map((finding) => withCounts(finding, counts));
   const isExplained = counts.failed.count === 0 || findings.some(({ level }) => level !== 'advice');
   return {
     findings: isExplained ? findings : [...findings, unexplained(counts, failed, isDirect)],

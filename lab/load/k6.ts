@@ -113,7 +113,7 @@ async function endSessions(target: Target, sessions: Iterable<Session>): Promise
   async function end(session: Session): Promise<void> {
     for (let tried = 0; tried < DELETE_TRIES; tried++) {
       const { status } = await wire.send(endSession(session));
-      if (status !== 404 && status !== 400) return;
+      if (status !== 404 && status !== 400 && status !== 405) return;
     }
   }
   await Promise.all([...sessions].map(end)).finally(() => wire.close());

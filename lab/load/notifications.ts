@@ -8,6 +8,7 @@ import type { Trace } from '../../core/exchange.ts';
 import { asObject } from '../../core/jsonrpc.ts';
 import { modernRequest } from '../../core/requests.ts';
 import type { StateLoad } from '../../core/results/load.ts';
+import { acknowledgementOf, LISTEN } from '../../core/streams.ts';
 import type { Target, ToolCall } from '../../core/target.ts';
 import { withMethod } from '../../core/views.ts';
 import { toBase64 } from '../../system/base64.ts';
@@ -20,12 +21,8 @@ const HEAR_MS = 2000;
 const LINGER_MS = 300;
 const FILTER = { toolsListChanged: true, promptsListChanged: true, resourcesListChanged: true };
 
-const hasSent =
-  (pattern: RegExp) =>
-  ({ received }: Decoded): boolean =>
-    received.some(({ method }) => pattern.test(String(method)));
-const isAcknowledged = hasSent(/^notifications\/subscriptions\/acknowledged$/);
-const hasHeard = hasSent(/^notifications\/\w+\/list_changed$/);
+const hasHeard = ({ received }: Decoded): boolean =>
+  received.some(({ method }) => /^notifications\/\w+\/list_changed$/.test(String(method)));
 
 /** Each promise also settles when the stream ends. */
 function listen(wire: Wire, conversation: string): Record<'acknowledged' | 'heard', Promise<void>> {
@@ -36,12 +33,12 @@ function listen(wire: Wire, conversation: string): Record<'acknowledged' | 'hear
     });
   const promises = { acknowledged: when('acknowledged'), heard: when('heard') };
   function until(soFar: Decoded): boolean {
-    if (isAcknowledged(soFar)) reached.acknowledged();
+    if (acknowledgementOf(soFar)) reached.acknowledged();
     if (hasHeard(soFar)) reached.heard();
     return soFar.response !== undefined;
   }
   const ended = (): void => void [reached.acknowledged(), reached.heard()];
-  const draft = modernRequest(wire.nextId(), 'subscriptions/listen', { toBase64, params: { notifications: FILTER } });
+  const draft = modernRequest(wire.nextId(), LISTEN, { toBase64, params: { notifications: FILTER } });
   wire.send(draft, { fresh: true, conversation, until, timeoutMs: 60_000 }).then(ended, ended);
   return promises;
 }
@@ -74,7 +71,7 @@ export async function hearChange(
       listeners.map(({ acknowledged }) => acknowledged),
       ACKNOWLEDGE_MS,
     );
-    if (!decodeTrace(wire.trace).some(isAcknowledged)) return { rows: [], trace: [] };
+    if (!decodeTrace(wire.trace).some(acknowledgementOf)) return { rows: [], trace: [] };
     changedOn = (await makeChange(wire, call)).exchange.instance;
     await allWithin(
       listeners.map(({ heard }) => heard),
@@ -84,8 +81,8 @@ export async function hearChange(
   } finally {
     await wire.close();
   }
-  const trials = withMethod(decodeTrace(wire.trace), 'subscriptions/listen')
-    .filter(isAcknowledged)
+  const trials = withMethod(decodeTrace(wire.trace), LISTEN)
+    .filter(acknowledgementOf)
     .map((listener) => {
       const { instance } = listener.exchange;
       const replica =

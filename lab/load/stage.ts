@@ -19,7 +19,7 @@ import { defaultPlan, type LoadEntry } from './plan.ts';
 const BUDGET_MS = 40_000;
 /** Journeys a second, which comes to a few hundred requests in each scenario. */
 const RATES: Record<ScenarioName, number> = { headers: 60, handshake: 120, affinity: 20, mixed: 60, state: 80 };
-const LOCAL: Pace = { seconds: 1, vus: 10 };
+const LOCAL: Pace = { seconds: 1, vus: 20 };
 /** A server that the lab did not start gets the gentle rates of `mcp-lab load`. */
 const REMOTE: Pace = { seconds: 3 };
 

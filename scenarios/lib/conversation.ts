@@ -3,7 +3,7 @@ import { isUnanswered, OK, RATE_LIMITED, SESSION_LOST } from '../../core/outcome
 import { type Era, HEADER } from '../../core/protocol.ts';
 import type { Session } from '../../core/requests.ts';
 import type { Sent } from './http.ts';
-import { end, noteLostSession, respectLimit } from './sessions.ts';
+import { end, noteFailure, respectLimit } from './sessions.ts';
 import { OVERTIME_MS, settings } from './settings.ts';
 import type { Reading, Step } from './step.ts';
 import { counter, metrics, sample } from './tally.ts';
@@ -61,9 +61,8 @@ export class Conversation {
     metrics.failed.add(true);
     this.failure ??= reading;
     this.#isOver = isUnanswered(reading.outcome);
-    if (reading.outcome !== SESSION_LOST) return;
-    this.lostAt ??= this.sent.length - 1;
-    noteLostSession();
+    if (reading.outcome === SESSION_LOST) this.lostAt ??= this.sent.length - 1;
+    noteFailure();
   }
 
   /** The session id that came with the newest reply. */

@@ -5,11 +5,12 @@ import { paramsFor, type Response, type Sent, transmit } from './http.ts';
 import { counter, record } from './tally.ts';
 
 const LONGEST_WAIT_SECONDS = 10;
-/** Without affinity, a DELETE has to be repeated until it happens to reach the session's instance. */
-const TRIES = { usually: 3, withoutAffinity: 40 };
+/** Without affinity, a DELETE is repeated until it reaches the session's instance, or has missed this often in a row. */
+const MOST_MISSES = 60;
 
 let pausedUntil = 0;
-let lacksAffinity = false;
+let misses = 0;
+let hasSeenFailure = false;
 
 /** Stops this VU for as long as a 429 asks. */
 export function respectLimit({ headers }: Response): void {
@@ -29,8 +30,8 @@ export function noteOpened(session: Session): void {
   record({ type: 'session', vu: exec.vu.idInTest, session });
 }
 
-export function noteLostSession(): void {
-  lacksAffinity = true;
+export function noteFailure(): void {
+  hasSeenFailure = true;
 }
 
 const deletions = new Map<string, { draft: Sent['draft']; params: ReturnType<typeof paramsFor> }>();
@@ -48,15 +49,19 @@ function sendDelete({ version, id }: Session): Sent {
 /** Ends a session, and adds what it sent to the conversation. None of that counts as load. */
 export function end(session: Session, conversation: Sent[]): void {
   const deadline = Date.now() + LONGEST_WAIT_SECONDS * 1000;
-  for (let tried = 0; tried < (lacksAffinity ? TRIES.withoutAffinity : TRIES.usually); tried++) {
-    if (Math.max(pausedUntil, Date.now()) > deadline) break;
+  while (Math.max(pausedUntil, Date.now()) < deadline) {
     while (isPaused());
     const sent = sendDelete(session);
     const { status } = sent.response;
     conversation.push(sent);
-    if (status >= 200 && status < 300) return;
+    if (status >= 200 && status < 300) {
+      misses = 0;
+      return;
+    }
+    // A 405 comes from a server that lets no client end a session, or from a stateless instance in the same pool.
+    const isMiss = status === 404 || status === 400 || (status === 405 && hasSeenFailure);
     if (status === 429) respectLimit(sent.response);
-    else if (status !== 404 && status !== 400) break;
+    else if (!isMiss || ++misses > MOST_MISSES) break;
   }
   counter('a session could not be ended', true, { of: 'unended' })();
 }

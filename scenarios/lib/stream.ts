@@ -2,6 +2,7 @@
 import type { Decoded } from '../../core/decoder.ts';
 import { OK, outcomeOf, RATE_LIMITED, UNAUTHORIZED } from '../../core/outcome.ts';
 import { modernRequest } from '../../core/requests.ts';
+import { acknowledgementOf, LISTEN } from '../../core/streams.ts';
 import { Conversation } from './conversation.ts';
 import { toBase64 } from './http.ts';
 import { settings } from './settings.ts';
@@ -10,12 +11,10 @@ import { Step } from './step.ts';
 /** A busy machine can delay an acknowledgement, so silence counts only after this long. */
 const PATIENCE_MS = 5000;
 
-const isAcknowledged = ({ received }: Decoded): boolean =>
-  received.some(({ method }) => method === 'notifications/subscriptions/acknowledged');
-
 function outcomeOfListen(decoded: Decoded): string {
   const { reply, failure } = decoded.exchange;
-  if (isAcknowledged(decoded)) return reply?.ending === 'timeout' || decoded.response !== undefined ? OK : 'stream-cut';
+  if (acknowledgementOf(decoded))
+    return reply?.ending === 'timeout' || decoded.response !== undefined ? OK : 'stream-cut';
   if ((reply?.ending ?? failure?.kind) === 'timeout') return 'stream-silent';
   const outcome = outcomeOf(decoded);
   // A server need not offer subscriptions.
@@ -33,7 +32,7 @@ function outcomeOfUnknownMethod(decoded: Decoded): string {
 
 function listenStep(timeoutMs: number): Step {
   const params = { notifications: { toolsListChanged: true } };
-  const draft = modernRequest(3, 'subscriptions/listen', { toBase64, params });
+  const draft = modernRequest(3, LISTEN, { toBase64, params });
   return new Step(draft, { outcomeOf: outcomeOfListen, timeoutMs });
 }
 

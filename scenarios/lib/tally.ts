@@ -1,6 +1,7 @@
 import { check } from 'k6';
 import exec from 'k6/execution';
 import { Counter, Rate, Trend } from 'k6/metrics';
+import type { Exchange } from '../../core/exchange.ts';
 import { ERAS, type Era } from '../../core/protocol.ts';
 import { exchangeOf, type Sent } from './http.ts';
 import { type Fact, METRIC, type ScenarioRecord } from './records.ts';
@@ -8,6 +9,7 @@ import { settings } from './settings.ts';
 
 const SAMPLES_PER_KIND = 2;
 const MOST_KINDS = 40;
+const MOST_BODY_CHARACTERS = 500_000;
 
 export const metrics = {
   failed: new Rate(METRIC.failed),
@@ -40,12 +42,18 @@ export function counter(name: string, isGood: boolean, fact: Fact): () => void {
 
 const sampled = new Map<string, number>();
 
+function bounded(exchange: Exchange): Exchange {
+  const { reply } = exchange;
+  if (reply === undefined || reply.body.length <= MOST_BODY_CHARACTERS) return exchange;
+  return { ...exchange, reply: { ...reply, body: reply.body.slice(0, 2000), ending: 'too-large' } };
+}
+
 /** Hands back the first few conversations of each kind, for the rules to judge. */
 export function sample(kind: string, conversation: readonly Sent[]): void {
   const taken = sampled.get(kind) ?? 0;
   if (!settings.isRecording || taken === SAMPLES_PER_KIND || (taken === 0 && sampled.size === MOST_KINDS)) return;
   sampled.set(kind, taken + 1);
-  record({ type: 'sample', kind, exchanges: conversation.map(exchangeOf) });
+  record({ type: 'sample', kind, exchanges: conversation.map(exchangeOf).map(bounded) });
 }
 
 /** Ends the test before any load, with k6's exit code 108. */

@@ -1,38 +1,31 @@
-import { once } from 'node:events';
+import { EventEmitter, once } from 'node:events';
 import { readFileSync } from 'node:fs';
-import { createServer, type IncomingMessage, request, type ServerResponse } from 'node:http';
 import { join } from 'node:path';
-import { text } from 'node:stream/consumers';
-import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest';
+import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { loadSchema } from '../../core/results/load.ts';
 import { startChild } from '../../system/child.ts';
 import { packagePath } from '../../system/paths.ts';
-import { freePort, listen } from '../../system/ports.ts';
+import { freePort } from '../../system/ports.ts';
 import { runCli, scratchFolder, startCli } from '../support/cli.ts';
 import { type Fleet, measured, rulesOf, startFleet } from '../support/load.ts';
+import { type Asked, type Mutation, mutant } from '../support/mutant.ts';
 import { lacks } from '../support/tools.ts';
 
-type Intercept = (incoming: IncomingMessage, body: string, reply: ServerResponse) => unknown;
-
-/** A proxy that keeps what it saw. When `intercept` returns something, it has answered. */
-async function watch(upstream: string, intercept: Intercept = () => {}) {
-  const seen: { headers: IncomingMessage['headers']; body: string; at: number }[] = [];
-  const open = new Set<unknown>();
-  const server = createServer(async (incoming, reply) => {
-    const body = await text(incoming).catch(() => '');
-    seen.push({ headers: incoming.headers, body, at: Date.now() });
-    if (intercept(incoming, body, reply)) return;
-    const forwarded = request(upstream, { method: incoming.method, headers: incoming.headers }, (answer) => {
-      if (body.includes('"initialize"') && answer.headers['mcp-session-id']) open.add(answer.headers['mcp-session-id']);
-      if (incoming.method === 'DELETE' && answer.statusCode < 300) open.delete(incoming.headers['mcp-session-id']);
-      answer.pipe(reply.writeHead(answer.statusCode, answer.headers));
-    });
-    forwarded.on('error', () => reply.destroy()).end(body);
-    reply.on('close', () => forwarded.destroy());
+/** A server of a stranger's, which keeps what it saw. `intercept` may answer in its place. */
+async function watch(upstream: string, intercept: Mutation['request'] = () => {}) {
+  const seen: (Asked & { at: number })[] = [];
+  const open = new Set<string>();
+  const url = await mutant(upstream, {
+    request(asked, response) {
+      seen.push({ ...asked, at: Date.now() });
+      return intercept(asked, response);
+    },
+    answer({ status, headers }, asked) {
+      if (asked.method === 'initialize' && headers['mcp-session-id']) open.add(headers['mcp-session-id']);
+      if (asked.verb === 'DELETE' && status < 300) open.delete(asked.headers['mcp-session-id']);
+    },
   });
-  const url = `http://127.0.0.1:${await listen(server)}/mcp`;
-  onTestFinished(() => server.close().closeAllConnections());
-  return { url, seen, open, server };
+  return { url, seen, open };
 }
 
 const isListing = (body: string) => body.includes('tools/list');
@@ -87,7 +80,7 @@ describe.skipIf(lacks('k6'))('load on a server of the user', () => {
     const elsewhere = await watch(upstream);
     const { url } = await watch(
       upstream,
-      (_, body, reply) => isListing(body) && reply.writeHead(307, { Location: elsewhere.url }).end(),
+      ({ body }) => isListing(body) && { status: 307, headers: { Location: elsewhere.url } },
     );
     const measurement = await measured('handshake', url, { calls: [] });
     expect([measurement.failures, elsewhere.seen]).toEqual([{ redirected: 24 }, []]);
@@ -96,7 +89,7 @@ describe.skipIf(lacks('k6'))('load on a server of the user', () => {
   test('loads the address to which the endpoint has moved on its own origin', async () => {
     const { url } = await watch(
       upstream,
-      (incoming, _, reply) => incoming.url === '/mcp' && reply.writeHead(307, { Location: '/mcp/' }).end(),
+      ({ path }) => path === '/mcp' && { status: 307, headers: { Location: '/mcp/' } },
     );
     const { measurements } = (await load(url, ['--scenario', 'handshake', '--json'])).json();
     expect(measurements).toMatchObject([{ failed: { count: 0 } }]);
@@ -106,7 +99,7 @@ describe.skipIf(lacks('k6'))('load on a server of the user', () => {
     let listings = 0;
     const { url, seen, open } = await watch(
       upstream,
-      (_, body, reply) => isListing(body) && ++listings === 4 && reply.writeHead(429, { 'Retry-After': '2' }).end(),
+      ({ body }) => isListing(body) && ++listings === 4 && { status: 429, headers: { 'Retry-After': '2' } },
     );
     const measurement = await measured('handshake', url, { calls: [], vus: 1, journeys: 9 });
     expect(measurement).toMatchObject({ passed: true, rateLimited: 1, failed: { count: 0 } });
@@ -117,20 +110,14 @@ describe.skipIf(lacks('k6'))('load on a server of the user', () => {
 
   test('failures that no rule explains are still a finding, with their exchanges', async () => {
     let listings = 0;
-    const { url } = await watch(
-      upstream,
-      (_, body, reply) => isListing(body) && ++listings % 4 === 0 && reply.writeHead(503).end(),
-    );
+    const { url } = await watch(upstream, ({ body }) => isListing(body) && ++listings % 4 === 0 && { status: 503 });
     const measurement = await measured('handshake', url, { calls: [] });
     expect([measurement.failures, rulesOf(measurement)]).toEqual([{ 'http 503': 6 }, ['load/failed-requests']]);
     expect(measurement.findings[0].evidence[0].reply.status).toBe(503);
   });
 
   test("keeps no cookie, since the SDKs' clients do not", async () => {
-    const { url, seen } = await watch(
-      upstream,
-      (_, __, reply) => void reply.setHeader('Set-Cookie', 'route=1; Path=/'),
-    );
+    const { url, seen } = await watch(upstream, (_, reply) => void reply.setHeader('Set-Cookie', 'route=1; Path=/'));
     await measured('mixed', url, { journeys: 3, vus: 1 });
     expect(seen.filter(({ headers }) => headers.cookie)).toEqual([]);
   });
@@ -141,9 +128,11 @@ describe.skipIf(lacks('k6'))('load on a server of the user', () => {
   });
 
   test('ends the sessions that are open when it is interrupted', async () => {
-    const stall: Intercept = ({ headers }, body) =>
-      headers['mcp-session-id'] && body.includes('"id":5,') && server.emit('stalled');
-    const { url, open, server } = await watch(upstream, stall);
+    const server = new EventEmitter();
+    const { url, open } = await watch(upstream, ({ message }) => {
+      const isMidSession = message?.id === 20 && message.method === 'tools/list';
+      return isMidSession && server.emit('stalled') && 'handled';
+    });
     const { child, done } = startCli(['load', url, '--scenario', 'affinity', '--duration', '60', '--vus', '1']);
     await once(server, 'stalled');
     expect(open.size).toBe(1);
@@ -152,9 +141,7 @@ describe.skipIf(lacks('k6'))('load on a server of the user', () => {
   });
 
   test('cannot tell without an endpoint, credentials, a working call or k6', async () => {
-    const locked = await watch(upstream, (_, __, reply) =>
-      reply.writeHead(401, { 'WWW-Authenticate': 'Bearer' }).end(),
-    );
+    const locked = await watch(upstream, () => ({ status: 401, headers: { 'WWW-Authenticate': 'Bearer' } }));
     const results = await Promise.all([
       load(`http://127.0.0.1:${await freePort()}/mcp`),
       load(locked.url),

@@ -42,6 +42,7 @@ describe.skipIf(lacks('k6'))('scenarios against fleets', () => {
       expect(brokenThresholds(blind)).toContain('mcp_request_failed rate==0');
       expect(rulesOf(blind)).toContain('fleet/mixed-eras');
       expect(blind.findings.map(({ blame }) => blame)).toEqual(blind.findings.map(() => 'fleet'));
+      expect(blind.findings.map(({ actual }) => actual).join()).not.toContain('interval');
       expect(blind.latency.samples).toBe(blind.failed.of - blind.failed.count);
     });
   });
