@@ -39,7 +39,7 @@ export function addVerdictOptions(command: Command): Command {
       const path: string | undefined = command.getOptionValue('accept');
       if (path === undefined) return;
       const { readAcceptances } = await import('./accept-file.ts');
-      command.setOptionValue('acceptances', await readAcceptances(path));
+      command.setOptionValue('acceptances', readAcceptances(path));
     });
 }
 

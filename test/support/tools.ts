@@ -9,6 +9,7 @@ const CHECKS = {
   chromium: () => findProgram('chromium') !== undefined,
   actionlint: () => findProgram('actionlint') !== undefined,
   python3: () => findProgram('python3') !== undefined,
+  curl: () => findProgram('curl') !== undefined,
   go: () => findProgram('go') !== undefined,
 };
 
