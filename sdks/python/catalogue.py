@@ -56,6 +56,11 @@ def register(server: Any, context_type: type) -> None:
             await asyncio.sleep(delayMs / 1000)
         return answer(ctx, steps=steps)
 
+    @server.tool(name="executions", structured_output=False)
+    async def executions_tool(ctx: context_type, token: str = "") -> str:
+        """Counts the runs of echo on this instance: all, or those with a token."""
+        return answer(ctx, count=executions[token] if token else executions.total())
+
     @server.prompt()
     async def greeting() -> str:
         """A fixed greeting."""

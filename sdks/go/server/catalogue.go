@@ -57,6 +57,20 @@ func echo(_ context.Context, request *mcp.CallToolRequest, args map[string]strin
 	return answer(request, object{"text": args["text"], "region": args["region"]})
 }
 
+type tokenArgs struct {
+	Token string `json:"token,omitempty"`
+}
+
+func countExecutions(_ context.Context, request *mcp.CallToolRequest, args tokenArgs) (*mcp.CallToolResult, any, error) {
+	total := 0
+	for token, runs := range executionsStartingWith(args.Token) {
+		if args.Token == "" || token == args.Token {
+			total += runs
+		}
+	}
+	return answer(request, object{"count": total})
+}
+
 type countArgs struct {
 	Steps   int `json:"steps,omitempty"`
 	DelayMs int `json:"delayMs,omitempty"`
@@ -89,6 +103,7 @@ func newServer(mode string) *mcp.Server {
 			mcp.AddTool(server, echoTool, echo)
 			return answer(request, object{"announced": true})
 		})
+	mcp.AddTool(server, &mcp.Tool{Name: "executions", Description: "Counts the runs of echo on this instance."}, countExecutions)
 	server.AddPrompt(&mcp.Prompt{Name: "greeting", Description: "A fixed greeting."},
 		func(context.Context, *mcp.GetPromptRequest) (*mcp.GetPromptResult, error) {
 			message := &mcp.PromptMessage{Role: "user", Content: &mcp.TextContent{Text: "Hello from the lab."}}
