@@ -81,7 +81,7 @@ services:
     <<: *confined
     image: haproxy:2.6
     user: haproxy
-    volumes: [./lb/haproxy.cfg:/usr/local/etc/haproxy/haproxy.cfg:ro]
+    volumes: [./lb/haproxy.cfg:/usr/local/etc/haproxy/haproxy.cfg:ro, ./lb/cutover.map:/usr/local/etc/haproxy/cutover.map:ro]
     healthcheck:
       test: [CMD, bash, -c, </dev/tcp/127.0.0.1/8001]
       interval: 1s

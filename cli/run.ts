@@ -3,7 +3,7 @@ import { quote } from 'shell-quote';
 import { Redactor } from '../core/capture/redact.ts';
 import { UsageError } from '../core/errors.ts';
 import type { Run } from '../core/results/run.ts';
-import { labOfUrl, loadLab } from '../lab/file/load.ts';
+import { labOfUrl } from '../lab/file/load.ts';
 import { likelyIntent } from '../lab/file/yaml.ts';
 import type { Lab } from '../lab/lab.ts';
 import { openOutput, RESULTS } from '../lab/output.ts';
@@ -18,9 +18,10 @@ import { readPrevious, readResults } from '../report/run/read.ts';
 import { reviewRun } from '../report/run/review.ts';
 import { runToTerminal } from '../report/run/terminal.ts';
 import { EXIT_OF_VERDICT, type ExitCode } from './exit.ts';
+import { readLab } from './lab-options.ts';
 import type { OutputOptions } from './output-options.ts';
 import { progressLine } from './progress.ts';
-import { readCall, readHeaders, readTarget, type TargetOptions } from './target.ts';
+import { readTarget, type TargetOptions } from './target.ts';
 
 export interface RunCommandOptions extends TargetOptions, OutputOptions {
   lab?: string;
@@ -53,23 +54,6 @@ function stagesOf({ stages, skip, only, url }: RunCommandOptions): string[] {
   const chosen = (stages === undefined ? byDefault : named(stages)).filter((name) => !skipped.includes(name));
   if (chosen.length === 0) throw new UsageError('That leaves no stage to run.');
   return chosen;
-}
-
-function labOf(options: RunCommandOptions): Lab {
-  if (options.url !== undefined) return labOfUrl(readTarget(options.url, options));
-  const [headers, call] = [readHeaders(options), readCall(options)];
-  if (options.lab === undefined && (headers.length > 0 || call)) {
-    throw new UsageError('-H, --bearer-env and --call are for your own servers. Name them with --url or --lab.');
-  }
-  const lab = loadLab(options.lab);
-  const own = [...lab.servers.values()].filter(({ builtin }) => builtin === undefined);
-  const origins = new Set(own.flatMap(({ url }) => (url ? [new URL(url).origin] : [])));
-  if (headers.length > 0 && origins.size > 1) {
-    throw new UsageError('This lab has URLs on several origins. Give each server its own "headers" in the lab file.');
-  }
-  const isReplaced = (name: string): boolean => headers.some(([other]) => other.toLowerCase() === name.toLowerCase());
-  for (const server of own) server.headers = [...server.headers.filter(([name]) => !isReplaced(name)), ...headers];
-  return { ...lab, call: call ?? lab.call };
 }
 
 function redactedUrl(lab: Lab): string {
@@ -113,7 +97,7 @@ function resultsText(run: Run): string {
 export async function run(options: RunCommandOptions, signal: AbortSignal): Promise<ExitCode> {
   const { out, json, verbose, acceptances, timeout } = options;
   const stages = stagesOf(options);
-  const lab = labOf(options);
+  const lab = options.url === undefined ? readLab(options) : labOfUrl(readTarget(options.url, options));
   const command = commandOf(options, lab);
   const baseline = options.baseline === undefined ? undefined : readResults(options.baseline);
   const output = openOutput(out);

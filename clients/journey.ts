@@ -66,7 +66,7 @@ async function tryFeatures(
   return results;
 }
 
-function backgroundErrors(): { add(error: Error): void; matching(pattern: RegExp): Promise<Error> } {
+export function backgroundErrors(): { add(error: Error): void; matching(pattern: RegExp): Promise<Error> } {
   const errors: Error[] = [];
   const events = new EventEmitter();
   return {

@@ -1,6 +1,6 @@
 import { poolsOf } from './cutover.ts';
 import { haproxyConfig, haproxyObstacle } from './haproxy-config.ts';
-import { type CutoverSite, cutoverAddition } from './haproxy-cutover.ts';
+import { type Cutovers, cutoverAddition } from './haproxy-cutover.ts';
 import { nginxConfig, nginxObstacle } from './nginx-config.ts';
 import type { Deployment } from './routing.ts';
 import { obstacleIn, type Setting, type Site } from './site.ts';
@@ -16,8 +16,8 @@ export const TO_COPY: Setting = { ...IN_CONTAINER, namesInstances: false };
 
 export interface CompileOptions {
   setting?: Setting;
-  /** For HAProxy: cutovers to rehearse, and where its runtime API listens, as a path or `host:port`. */
-  cutovers?: { sites: readonly CutoverSite[]; socket: string };
+  /** For HAProxy only. */
+  cutovers?: Cutovers;
 }
 
 export interface Compiled {
@@ -45,6 +45,7 @@ export function compile(kind: RealBalancer, sites: readonly Site[], options: Com
   const served = sites.filter(isExpressible);
   if (kind === 'nginx') return { text: `${nginxConfig(served, setting).join('\n')}\n`, unsupported };
   const rehearsed = cutovers?.sites.filter((site) => isExpressible(poolsOf(site))) ?? [];
-  const addition = cutovers && rehearsed.length > 0 ? cutoverAddition(rehearsed, cutovers.socket, setting) : undefined;
+  const addition =
+    cutovers && rehearsed.length > 0 ? cutoverAddition({ ...cutovers, sites: rehearsed }, setting) : undefined;
   return { text: `${haproxyConfig(served, setting, addition).join('\n')}\n`, unsupported };
 }

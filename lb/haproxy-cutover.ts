@@ -6,15 +6,23 @@ export interface CutoverSite extends Cutover {
   port: number;
 }
 
-/** A variable's name allows only letters, digits, "_" and ".". */
-function switchOf({ name }: Cutover, traffic: Traffic): string {
-  return `proc.${name.replaceAll('-', '_')}.${traffic}`;
+export interface Cutovers {
+  sites: readonly CutoverSite[];
+  /** Where the runtime API listens, in HAProxy's notation. */
+  socket: string;
+  /** Where HAProxy finds the text of `cutoverMap`. */
+  mapFile: string;
 }
 
-function frontend(site: CutoverSite, { host }: Setting): string[] {
-  const use = (traffic: Traffic): string => `use_backend ${site.name}.%[var(${switchOf(site, traffic)})]`;
+/** For each kind of traffic, the pool that it goes to at first. */
+export function cutoverMap(sites: readonly Cutover[]): string {
+  return sites.flatMap(({ name }) => TRAFFIC.map((traffic) => `${name}.${traffic} old\n`)).join('');
+}
+
+function frontend(site: CutoverSite, mapFile: string, { host }: Setting): string[] {
+  const use = (traffic: Traffic): string => `use_backend ${site.name}.%[str(${site.name}.${traffic}),map(${mapFile})]`;
   return [
-    `# ---- ${site.name}: each kind of traffic goes to the pool that its variable names`,
+    `# ---- ${site.name}: each kind of traffic goes to the pool that the map names`,
     `frontend ${site.name}`,
     ...indent([
       `bind ${host}:${site.port}`,
@@ -30,24 +38,22 @@ function frontend(site: CutoverSite, { host }: Setting): string[] {
   ];
 }
 
-/** `socket` is where the runtime API listens, in HAProxy's notation. */
-export function cutoverAddition(sites: readonly CutoverSite[], socket: string, setting: Setting): Addition {
+export function cutoverAddition({ sites, socket, mapFile }: Cutovers, setting: Setting): Addition {
   return {
     global: [
       '# The runtime API moves traffic without a reload, which would forget the learned sessions.',
       `stats socket ${socket} level admin`,
-      ...sites.flatMap((site) => TRAFFIC.map((traffic) => `set-var ${switchOf(site, traffic)} str(old)`)),
     ],
     sections: sites.flatMap((site) => [
-      frontend(site, setting),
+      frontend(site, mapFile, setting),
       ...POOLS.map((pool) => backend(poolsOf(site), pool, setting)),
     ]),
   };
 }
 
 /** The runtime API's commands for a change. */
-export function runtimeCommands(cutover: Cutover, change: Change): string[] {
-  if (change.change === 'send') return [`set var ${switchOf(cutover, change.traffic)} str(${change.to})`];
+export function runtimeCommands(cutover: Cutover, change: Change, mapFile: string): string[] {
+  if (change.change === 'send') return [`set map ${mapFile} ${cutover.name}.${change.traffic} ${change.to}`];
   if (change.change === 'forget-sessions') return [`clear table ${cutover.name}.${change.pool}`];
   const own = cutover.old.some(({ name }) => name === change.instance) ? 'old' : 'new';
   const verb = { enable: 'enable server', drain: 'disable server', cut: 'shutdown sessions server' }[change.change];

@@ -75,7 +75,7 @@ export async function startProcess(
     const ports = [...free];
     const { folder, remove } = privateFolder();
     const text = configure(ports, { host: LOOPBACK, folder, namesInstances: true });
-    const child = startChild(program, { args: argumentsFor(kind, folder, text) });
+    const child = startChild(program, { args: argumentsFor(kind, folder, text), cwd: folder });
     const close = (): Promise<void> => child.stop('SIGKILL').then(remove);
     try {
       for (const port of ports) await untilListening(kind, child, port, { signal });

@@ -14,11 +14,12 @@ export interface RequestShape {
   method?: string | undefined;
 }
 
+export function isModern(headers: readonly HeaderLine[]): boolean {
+  return MODERN_VERSION.test(headerValues(headers, HEADER.version)[0] ?? '');
+}
+
 function matches({ era, header, equals, path, method }: Route, request: RequestShape): boolean {
-  if (era !== undefined) {
-    const isModern = MODERN_VERSION.test(headerValues(request.headers, HEADER.version)[0] ?? '');
-    if (isModern !== (era === 'modern')) return false;
-  }
+  if (era !== undefined && isModern(request.headers) !== (era === 'modern')) return false;
   if (header !== undefined) {
     const value = headerValues(request.headers, header)[0];
     if (!value || (equals !== undefined && value !== equals)) return false;

@@ -6,6 +6,7 @@ import { generate } from './generate.ts';
 import { init } from './init.ts';
 import { declareLoad } from './load.ts';
 import { declareProbe } from './probe.ts';
+import { rehearse } from './rehearse.ts';
 import { report } from './report.ts';
 import { run } from './run.ts';
 import { tapCommand } from './tap.ts';
@@ -14,6 +15,7 @@ export const COMMANDS: readonly DeclareCommand[] = [
   run,
   declareProbe,
   declareDiff,
+  rehearse,
   declareLoad,
   tapCommand,
   explainCommand,

@@ -6,6 +6,7 @@ import { gauntletSectionSchema } from './gauntlet.ts';
 import { handoverSectionSchema } from './handover.ts';
 import { loadSectionSchema } from './load.ts';
 import { outcomeSchema } from './outcome.ts';
+import { rehearsalStageSchema } from './rehearsal.ts';
 
 const eraSchema = z.enum(ERAS);
 
@@ -132,6 +133,7 @@ export const runSchema = documentSchema.extend({
   load: loadSectionSchema.optional(),
   handover: handoverSectionSchema.optional(),
   gauntlet: gauntletSectionSchema.optional(),
+  rehearsals: rehearsalStageSchema.optional(),
 });
 
 export type Run = z.infer<typeof runSchema>;

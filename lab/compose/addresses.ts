@@ -1,9 +1,15 @@
 // Where things are inside Compose. The generator and the lab that runs there both read them from here.
+
+import type { CutoverSite } from '../../lb/haproxy-cutover.ts';
 import type { Deployment, Instance } from '../../lb/routing.ts';
-import type { Lab, LabServer, Replica } from '../lab.ts';
+import { type Lab, type LabServer, type Replica, replicasOf } from '../lab.ts';
 
 export const BALANCER_IMAGE = { haproxy: 'haproxy:2.6', nginx: 'nginx:1.31' } as const;
 const FIRST_BALANCER_PORT = 8001;
+const FIRST_CUTOVER_PORT = 9001;
+/** HAProxy's runtime API, which only the Compose network can reach. */
+export const RUNTIME_API_PORT = 9000;
+export const CUTOVER_MAP = '/usr/local/etc/haproxy/cutover.map';
 const DEFAULT_PORT = 3000;
 
 export const portOf = ({ port }: LabServer): number => port ?? DEFAULT_PORT;
@@ -29,4 +35,20 @@ export function composeDeployments({ deployments, servers }: Lab): (Deployment &
       instances: replicas.map((replica) => composeInstance(serverOf(replica), replica)),
       port: FIRST_BALANCER_PORT + index,
     }));
+}
+
+/** The rehearsals that the HAProxy service carries. Builds with headers need the lab's own balancer to add them. */
+export function composeCutovers({ rehearsals, servers }: Lab): CutoverSite[] {
+  const instancesOf = (server: LabServer): Instance[] =>
+    replicasOf(server).map((replica) => composeInstance(server, replica));
+  return rehearsals.flatMap((pair, index) => {
+    const [old, fresh] = [servers.get(pair.old) as LabServer, servers.get(pair.new) as LabServer];
+    if ([old, fresh].some(({ url, headers }) => url !== undefined || headers.length > 0)) return [];
+    return {
+      name: `rehearsal-${index + 1}`,
+      old: instancesOf(old),
+      new: instancesOf(fresh),
+      port: FIRST_CUTOVER_PORT + index,
+    };
+  });
 }

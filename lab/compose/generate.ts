@@ -1,10 +1,11 @@
 import { basename, relative, sep } from 'node:path';
 import { Document, isScalar, visit } from 'yaml';
 import { compile } from '../../lb/compile.ts';
+import { cutoverMap } from '../../lb/haproxy-cutover.ts';
 import { packagePath } from '../../system/paths.ts';
 import { loadLab } from '../file/load.ts';
 import { type Lab, replicasOf } from '../lab.ts';
-import { composeDeployments, serviceOf } from './addresses.ts';
+import { CUTOVER_MAP, composeCutovers, composeDeployments, RUNTIME_API_PORT, serviceOf } from './addresses.ts';
 import {
   balancerService,
   dependingOn,
@@ -89,6 +90,7 @@ export function generate(labFile: string, folder: string): Generated {
   const servers = serverServices(lab, layout);
   const healthy = dependingOn(servers);
   const deployments = composeDeployments(lab);
+  const cutovers = { sites: composeCutovers(lab), socket: `0.0.0.0:${RUNTIME_API_PORT}`, mapFile: CUTOVER_MAP };
   const files: Generated['files'] = {};
   const notes: string[] = [];
   const balancers: Record<string, Service> = {};
@@ -96,11 +98,13 @@ export function generate(labFile: string, folder: string): Generated {
     ['haproxy', 'lb/haproxy.cfg'],
     ['nginx', 'lb/nginx.conf'],
   ] as const) {
-    const { text, unsupported } = compile(kind, deployments);
-    const ports = deployments.filter(({ name }) => !unsupported.has(name)).map(({ port }) => port);
+    const { text, unsupported } = compile(kind, deployments, { cutovers });
+    const served = kind === 'haproxy' && deployments.length === 0 ? cutovers.sites : deployments;
+    const ports = served.filter(({ name }) => !unsupported.has(name)).map(({ port }) => port);
     notes.push(...[...unsupported].map(([name, reason]) => `${file} leaves out ${name}: ${reason}`));
     if (ports.length === 0) continue;
     files[file] = `${heading}\n${text}`;
+    if (kind === 'haproxy') files['lb/cutover.map'] = heading + cutoverMap(cutovers.sites);
     balancers[kind] = balancerService(kind, ports, healthy);
   }
   const report = reportService();

@@ -2,7 +2,7 @@ import { quote } from 'shell-quote';
 import type { RealBalancer } from '../../lb/compile.ts';
 import { namesIn } from '../file/variables.ts';
 import type { Lab, LabServer, Replica } from '../lab.ts';
-import { BALANCER_IMAGE, portOf } from './addresses.ts';
+import { BALANCER_IMAGE, CUTOVER_MAP, portOf } from './addresses.ts';
 
 export type Service = Record<string, unknown>;
 
@@ -79,13 +79,13 @@ export function balancerService(kind: RealBalancer, ports: readonly number[], se
   const [first, last] = [ports[0] as number, ports.at(-1)];
   const config =
     kind === 'haproxy'
-      ? './lb/haproxy.cfg:/usr/local/etc/haproxy/haproxy.cfg:ro'
-      : './lb/nginx.conf:/etc/nginx/nginx.conf:ro';
+      ? ['./lb/haproxy.cfg:/usr/local/etc/haproxy/haproxy.cfg:ro', `./lb/cutover.map:${CUTOVER_MAP}:ro`]
+      : ['./lb/nginx.conf:/etc/nginx/nginx.conf:ro'];
   return {
     '<<': confined,
     image: BALANCER_IMAGE[kind],
     user: kind,
-    volumes: [config],
+    volumes: config,
     healthcheck: listensOn(first),
     depends_on: servers,
     ...(kind === 'haproxy' && { ports: [`127.0.0.1::${first}${last === first ? '' : `-${last}`}`] }),

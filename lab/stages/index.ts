@@ -5,5 +5,6 @@ export const STAGES: Record<string, () => Promise<Stage>> = {
   gauntlet: async () => (await import('../gauntlet/stage.ts')).gauntletStage,
 
   handover: async () => (await import('../handover/stage.ts')).handoverStage,
+  rehearsals: async () => (await import('../rehearsal/stage.ts')).rehearsalStage,
   load: async () => (await import('../load/stage.ts')).loadStage,
 };

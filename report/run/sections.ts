@@ -17,6 +17,7 @@ import type { TestCase } from '../junit.ts';
 import { gauntletBlocks, gauntletCases, gauntletSummary } from '../views/gauntlet.ts';
 import { handoverBlocks, handoverSummary } from '../views/handover.ts';
 import { loadBlocks } from '../views/load.ts';
+import { rehearsalBlocks } from '../views/rehearsal.ts';
 
 interface Content {
   /** All that the terminal shows of it without --verbose. */
@@ -140,6 +141,20 @@ export function sectionsOf(run: Run): Section[] {
       cases: [asCase('handover', 'table', true, handoverSummary(ran))],
     })),
     ...stage('load', 'Load', run.load, loadContent),
+    ...stage('rehearsals', 'Rehearsals', run.rehearsals, ({ rehearsals }) => ({
+      summary: rehearsals
+        .map(
+          (one) =>
+            `${one.old} to ${one.new}: ${one.recommended ? `use the ${one.recommended} plan` : 'no plan is safe'}.`,
+        )
+        .join(' '),
+      blocks: rehearsalBlocks(rehearsals),
+      cases: rehearsals.flatMap((one) =>
+        one.plans.map(({ plan, lost, asExpected }) =>
+          asCase('rehearsals', `${one.old}/${one.new}/${plan}`, asExpected, `${lost} lost`),
+        ),
+      ),
+    })),
     ...deviationSections(run),
   ];
 }
