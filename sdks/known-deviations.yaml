@@ -1,1 +1,64 @@
-deviations: []
+# yaml-language-server: $schema=../schemas/deviations.schema.json
+#
+# Where the Python and Go SDKs depart from the specification. After a change, run `npm run generate`.
+deviations:
+  - id: python-keeps-ended-session
+    sdk: mcp (Python) 1.30.0 and 2.4.1
+    subjects: [py1-client, py2-legacy, py2-auto]
+    rule: client/session-not-renewed
+    seenIn: gauntlet
+    reason: After a session's 404 it reports the error and keeps the session id, so the application has to reconnect.
+    spec: https://modelcontextprotocol.io/specification/2025-11-25/basic/transports#session-management
+    exchange: |
+      > prompts/get, with Mcp-Session-Id
+      < 404 {"error":{"code":-32001,"message":"Session not found"}}
+      > resources/read, with the same Mcp-Session-Id
+
+  - id: python-falls-back-on-header-mismatch
+    sdk: mcp (Python) 2.4.1
+    subjects: [py2-auto]
+    rule: client/fallback-on-modern-error
+    seenIn: gauntlet
+    reason: >-
+      In auto mode, its default, it answers -32020 with initialize, although that code proves that the server is
+      modern. A proxy that drops a header therefore downgrades it silently.
+    spec: &fallback https://modelcontextprotocol.io/specification/2026-07-28/basic/transports/streamable-http#backward-compatibility
+    exchange: |
+      > server/discover
+      < 400 {"error":{"code":-32020,"message":"The Mcp-Method header is missing."}}
+      > initialize
+
+  - id: python-keeps-old-era
+    sdk: mcp (Python) 2.4.1
+    subjects: [py2-auto]
+    rule: client/era-not-rechecked
+    seenIn: gauntlet
+    reason: &settled It settles the era once, when it connects, so after a rollback every request fails until it reconnects.
+    spec: &era https://modelcontextprotocol.io/specification/2026-07-28/basic/versioning#backward-compatibility-with-initialization-based-versions
+    exchange: &rollback |
+      > prompts/get at 2026-07-28, after earlier requests worked
+      < 400 {"error":{"code":-32000,"message":"A session id is required."}}
+      > resources/read at 2026-07-28
+
+  - id: go-falls-back-on-modern-errors
+    sdk: go-sdk 1.9.1
+    subjects: [go1.9-auto]
+    rule: client/fallback-on-modern-error
+    seenIn: gauntlet
+    reason: >-
+      Connect sends initialize after -32020, and after a -32022 that lists no version it speaks, although both codes
+      prove that the server is modern.
+    spec: *fallback
+    exchange: |
+      > server/discover
+      < 400 {"error":{"code":-32022,"data":{"supported":["2099-01-01"],"requested":"2026-07-28"}}}
+      > initialize, proposing 2025-11-25
+
+  - id: go-keeps-old-era
+    sdk: go-sdk 1.9.1
+    subjects: [go1.9-auto]
+    rule: client/era-not-rechecked
+    seenIn: gauntlet
+    reason: *settled
+    spec: *era
+    exchange: *rollback
