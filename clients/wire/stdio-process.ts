@@ -3,6 +3,7 @@ import { decodeExchange } from '../../core/decode.ts';
 import type { Decoded } from '../../core/decoder.ts';
 import type { Exchange, Trace } from '../../core/exchange.ts';
 import { type Child, type ChildOptions, startChild } from '../../system/child.ts';
+import { onLines } from '../../system/lines.ts';
 import { MOST_RECORDED_BYTES } from '../../system/recording.ts';
 import { StdioRecorder } from '../../system/stdio-recording.ts';
 
@@ -32,9 +33,7 @@ export class StdioProcess {
   readonly #recorder: StdioRecorder;
   readonly #waiters = new Map<Exchange, Waiter>();
   #exit: Exchange['exit'];
-  #isStopping = false;
-  #partial = '';
-  #characters = 0;
+  #bytes = 0;
   #lines = 0;
 
   constructor({ command, ...options }: StdioCommand, conversation: string, trace: Trace) {
@@ -50,11 +49,19 @@ export class StdioProcess {
       onEnd: (exchange) => this.#waiters.get(exchange)?.resolve(),
     });
     this.#child = startChild(command, options);
-    this.#child.process.stdout.setEncoding('utf8').on('data', (text: string) => this.#read(text));
+    const { stdout } = this.#child.process;
+    stdout.on('data', (chunk: Buffer) => {
+      this.#bytes += chunk.length;
+      if (this.#bytes > MOST_RECORDED_BYTES) this.#flooded(`${MOST_RECORDED_BYTES / 2 ** 20} MiB`);
+    });
+    onLines(stdout, (line) => {
+      if (++this.#lines > MOST_LINES) this.#flooded(`${MOST_LINES} lines`);
+      if (this.problem === undefined) this.#recorder.received(line);
+    });
     void this.#child.exited.then(({ code, signal, error }) => {
       if (error) this.problem = `The command could not be started (${error.message}).`;
       this.#exit = { code, signal, stderr: this.#child.lastErrors() };
-      this.#finish(this.#isStopping ? undefined : this.#exit);
+      this.#recorder.close(this.#exit);
     });
   }
 
@@ -81,30 +88,16 @@ export class StdioProcess {
   }
 
   async stop(): Promise<void> {
-    this.#isStopping = true;
-    this.#finish(undefined);
+    this.#recorder.close();
     this.#child.process.stdin.end();
     await Promise.race([this.#child.exited, delay(LEAVE_MS, undefined, { ref: false })]);
     await this.#child.stop();
   }
 
-  #finish(exit: Exchange['exit']): void {
-    if (exit && this.#partial !== '') this.#recorder.received(this.#partial);
-    this.#partial = '';
-    this.#recorder.close(exit);
-  }
-
-  #read(text: string): void {
+  #flooded(limit: string): void {
     if (this.problem !== undefined) return;
-    const [first = '', ...rest] = text.split('\n');
-    const lines = [this.#partial + first, ...rest];
-    this.#partial = lines.pop() ?? '';
-    this.#characters += text.length;
-    this.#lines += lines.length;
-    for (const line of lines) if (line.trim() !== '') this.#recorder.received(line.replace(/\r$/, ''));
-    if (this.#characters > MOST_RECORDED_BYTES || this.#lines > MOST_LINES) {
-      this.problem = `The server wrote more than ${MOST_RECORDED_BYTES / 2 ** 20} MiB or ${MOST_LINES} lines to standard output.`;
-      void this.stop();
-    }
+    this.problem = `The server wrote more than ${limit} to standard output.`;
+    this.#child.process.stdout.destroy();
+    void this.stop();
   }
 }

@@ -118,6 +118,7 @@ function failure(endpoint: DecodedTrace, alterations: readonly Alteration[], not
   const altered = new Set(alterations.map(({ decoded }) => decoded));
   const isTainted = (decoded: Decoded): boolean =>
     altered.has(decoded) ||
+    (byHeader.has(HEADER.session) && decoded.sessionIssued !== undefined) ||
     (isReported(decoded)
       ? observed(decoded).length > 0
       : (touchesModern && decoded.asked === 'modern') ||
