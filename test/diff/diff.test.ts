@@ -1,0 +1,124 @@
+import { mkdirSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { describe, expect, test } from 'vitest';
+import { diffSchema } from '../../core/results/diff.ts';
+import { diff } from '../../lab/diff/diff.ts';
+import { freePort } from '../../system/ports.ts';
+import { runCli, scratchFolder } from '../support/cli.ts';
+import { sharedServers } from '../support/fleets.ts';
+import { mutant } from '../support/mutant.ts';
+
+const { urlOf } = sharedServers();
+const target = (url) => ({ url, headers: [] });
+const diffed = async (old, fresh, options = {}) => (await diff(target(old), target(fresh), options)).result;
+const places = ({ comparisons }) => [
+  ...new Set(comparisons.flatMap(({ differences }) => differences.map(({ change, where }) => `${change} ${where}`))),
+];
+
+/** A dual-era build whose results to one method on one lane are edited. */
+async function build(isModern = false, method = '', edit = (result) => result) {
+  return mutant(await urlOf('H1'), {
+    answer({ message }, asked) {
+      if (asked.isModern === isModern && asked.method === method && message?.result)
+        message.result = edit(message.result);
+    },
+  });
+}
+
+const withoutHints = () => build(true, 'server/discover', ({ ttlMs, cacheScope, ...rest }) => rest);
+const leaking = () => build(false, 'tools/list', (result) => ({ ...result, resultType: 'complete' }));
+
+test('a fix to the modern lane alone passes, with that fix as the control', async () => {
+  const { code, json } = await runCli(['diff', await withoutHints(), await build(), '--json']);
+  const document = diffSchema.parse(json());
+  expect(code).toBe(0);
+  expect(document.comparisons.length).toBeGreaterThanOrEqual(25);
+  expect(document).toMatchObject({ findings: [], control: { source: 'modern lane', seen: { change: 'added' } } });
+  expect(document.rules.fixed).toHaveLength(1);
+  expect(document.masked.map(({ where }) => where)).toEqual(['header mcp-session-id']);
+});
+
+test('one field leaked into the legacy lane fails, and is named', async () => {
+  const { code, stdout } = await runCli(['diff', await build(), await leaking()]);
+  expect(code).toBe(1);
+  expect(stdout).toMatch(/The legacy lane changed: 5 of \d+/);
+  expect(stdout).toMatch(/result\.resultType\s+added/);
+});
+
+test('a change of key order fails', async () => {
+  const reordered = await build(false, 'initialize', ({ protocolVersion, ...rest }) => ({ ...rest, protocolVersion }));
+  const result = await diffed(await build(), reordered);
+  expect(places(result)).toEqual(['reordered result']);
+  expect(result.findings).toMatchObject([{ rule: 'diff/legacy-lane' }]);
+});
+
+test('a rule that goes from pass to fail is a finding although the legacy lane is the same', async () => {
+  const result = await diffed(await build(), await withoutHints());
+  expect(places(result)).toEqual([]);
+  expect(result.rules.broke).toHaveLength(1);
+  expect(result.findings).toMatchObject([{ rule: result.rules.broke[0], level: 'violation' }]);
+});
+
+test('with no difference on either lane the control is planted, and what varies by itself is listed', async () => {
+  let count = 0;
+  const counting = () => build(false, 'ping', () => ({ _meta: { request: count++ } }));
+  const result = await diffed(await counting(), await counting());
+  expect(result).toMatchObject({ findings: [], control: { source: 'planted change' } });
+  expect(result.masked.map(({ where }) => where)).toContain('result._meta.request');
+});
+
+test('a change that is meant can be ignored, but not so much that the control goes unseen', async () => {
+  const [old, fresh] = [await build(), await leaking()];
+  expect(places(await diffed(old, fresh, { ignored: ['result.resultType'] }))).toEqual([]);
+  await expect(diffed(old, fresh, { ignored: ['result'] })).rejects.toThrow(/went unseen/);
+});
+
+test('a secret that changes is caught without being shown', async () => {
+  const keyed = (api_key) => build(false, 'ping', () => ({ _meta: { api_key } }));
+  const result = await diffed(await keyed('first-secret'), await keyed('second-secret'));
+  expect(places(result)).toEqual(['changed result._meta.api_key']);
+  expect(JSON.stringify(result)).not.toMatch(/(first|second)-secret/);
+});
+
+test('dropping the legacy lane fails, and a comparison of nothing never passes', async () => {
+  const [modern, dual] = [await urlOf('M1'), await urlOf('H1')];
+  expect(places(await diffed(dual, modern))).toContain('changed status');
+  await expect(diffed(modern, modern)).rejects.toThrow(/nothing to compare/);
+  const { code, stderr } = await runCli(['diff', dual, `127.0.0.1:${await freePort()}/mcp`]);
+  expect([code, stderr]).toEqual([3, expect.stringContaining('The new build: Nothing accepts connections')]);
+});
+
+describe('--conformance', () => {
+  /** Stands in for the official suite, which needs a newer Node, and writes its results as that does. */
+  const suite = (newUrl) => `#!${process.execPath}
+    const { mkdirSync, writeFileSync } = require('node:fs');
+    const value = (option) => process.argv[process.argv.indexOf(option) + 1];
+    const isNew = value('--url') === '${newUrl}';
+    const folder = value('-o') + '/server-tools-' + new Date().toISOString().replace(/[:.]/g, '-');
+    const checks = Object.entries({ fixture: false, steady: true, regressed: !isNew, mended: isNew });
+    mkdirSync(folder);
+    writeFileSync(folder + '/checks.json', JSON.stringify(checks.map(([id, ok]) => ({ id, status: ok ? 'SUCCESS' : 'FAILURE' }))));
+    process.exit(1);`;
+
+  test('lists the checks that flipped, and not those that fail on both', async () => {
+    const [cwd, old, fresh] = [scratchFolder(), await build(), await build()];
+    mkdirSync(join(cwd, 'node_modules/.bin'), { recursive: true });
+    writeFileSync(join(cwd, 'node_modules/.bin/conformance'), suite(fresh), { mode: 0o755 });
+    const { code, json } = await runCli(['diff', old, fresh, '--conformance', '--json'], { cwd });
+    expect(code).toBe(1);
+    expect(json().conformance).toEqual({
+      checks: 8,
+      broke: ['2025-11-25 tools: regressed', '2026-07-28 tools: regressed'],
+      fixed: ['2025-11-25 tools: mended', '2026-07-28 tools: mended'],
+    });
+  });
+
+  test('is untested where the suite is not installed', async () => {
+    const url = await urlOf('H1');
+    const { json } = await runCli(['diff', url, url, '--conformance', '--json'], {
+      cwd: scratchFolder(),
+      env: { PATH: '' },
+    });
+    expect(json().untested[0]).toEqual({ rule: 'diff/conformance', reason: expect.stringContaining('npm install') });
+  });
+});
