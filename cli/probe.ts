@@ -5,7 +5,12 @@ import { probeView } from '../report/views/probe.ts';
 import type { ExitCode } from './exit.ts';
 import { emit } from './output.ts';
 import type { OutputOptions } from './output-options.ts';
-import { readTarget, type TargetOptions } from './target.ts';
+import { readCall, readHeaders, readTarget, type TargetOptions } from './target.ts';
+
+const USAGE = `Give one URL, or a command after --, or a host's configuration:
+  mcp-lab probe http://localhost:3000/mcp
+  mcp-lab probe -- node server.js
+  mcp-lab probe --config mcp.json`;
 
 export interface ProbeCommandOptions extends TargetOptions, OutputOptions {
   config?: string;
@@ -25,11 +30,17 @@ export async function probeCommand(
 ): Promise<ExitCode> {
   const { samples, timeout, idle } = options;
   const limits: ProbeOptions = { samples, timeoutMs: timeout && timeout * 1000, idleMs: idle && idle * 1000, signal };
-  const [url, ...extra] = words;
-  if (url === undefined || extra.length > 0) {
-    throw new UsageError(
-      'Give one URL, or a command after --, or --config FILE. For example: mcp-lab probe localhost:3000/mcp',
-    );
+  const [first, ...rest] = words;
+  if (options.config !== undefined) {
+    if (rest.length > 0) throw new UsageError('After --config FILE, name at most one of its servers.');
+    return (await import('./probe-config.ts')).probeConfig(options.config, first, options, limits);
   }
-  return emitProbe(await probe(readTarget(url, options), limits), options);
+  const isCommand = process.argv.at(-words.length - 1) === '--';
+  if (first === undefined || (rest.length > 0 && !isCommand)) throw new UsageError(USAGE);
+  if (!isCommand) return emitProbe(await probe(readTarget(first, options), limits), options);
+  if (readHeaders(options).length > 0) {
+    throw new UsageError('A stdio server takes no headers. Give it credentials through the environment.');
+  }
+  const { probeStdio } = await import('../clients/probe/stdio.ts');
+  return emitProbe(await probeStdio({ command: first, args: rest, call: readCall(options) }, limits), options);
 }

@@ -8,6 +8,7 @@ import { declareLoad } from './load.ts';
 import { declareProbe } from './probe.ts';
 import { rehearse } from './rehearse.ts';
 import { report } from './report.ts';
+import { declareRules } from './rules.ts';
 import { run } from './run.ts';
 import { tapCommand } from './tap.ts';
 
@@ -23,4 +24,5 @@ export const COMMANDS: readonly DeclareCommand[] = [
   init,
   generate,
   report,
+  declareRules,
 ];

@@ -83,7 +83,7 @@ async function runScript(wire: Wire, call: ToolCall | undefined): Promise<Step[]
 }
 
 /** The values of the variables and options whose names say that they are secret. */
-function secretsOf({ args = [], env = {} }: StdioCommand): string[] {
+export function secretsOf({ args = [], env = {} }: StdioCommand): string[] {
   const options = args.map((word, position): [string, string | undefined] => {
     const [name = '', value] = word.split(/=(.*)/s);
     return [name.replace(/^-+/, ''), value ?? (word.startsWith('-') ? args[position + 1] : undefined)];

@@ -1,5 +1,5 @@
 import type { Decoded } from '../../core/decoder.ts';
-import { LEGACY_REVISIONS, NEWEST_LEGACY } from '../../core/protocol.ts';
+import { NEWEST_LEGACY } from '../../core/protocol.ts';
 import { type Draft, endSession, type Session } from '../../core/requests.ts';
 import { isAccepted, selectedVersion } from '../../core/views.ts';
 import type { SendOptions } from './wire.ts';
@@ -25,7 +25,7 @@ export class SessionLedger {
     if (request.method === 'DELETE') {
       if (sessionSent !== undefined && isAccepted(decoded)) this.#open.delete(sessionSent);
     } else if (id !== undefined && id !== sessionSent) {
-      const version = LEGACY_REVISIONS.find((one) => one === selectedVersion(decoded)) ?? NEWEST_LEGACY;
+      const version = selectedVersion(decoded) ?? NEWEST_LEGACY;
       this.#open.set(id, { id, version, conversation, url: request.url });
     }
   }

@@ -112,6 +112,16 @@ const required: Rule = {
     ),
 };
 
+const endsSessions = view((trace) => [...sessions(trace).values()].some(({ ended }) => ended !== undefined));
+const hadExpired = view(
+  (trace) =>
+    new Set(
+      [...sessions(trace).values()].filter(({ uses }) =>
+        uses.some((use) => use.method && !use.exchange.deliberate && use.status === 404),
+      ),
+    ),
+);
+
 const ending: Rule = {
   ...SESSION,
   id: 'session/end',
@@ -126,12 +136,14 @@ const ending: Rule = {
         const history = sessions(trace).get(decoded.sessionSent ?? '');
         if (history?.opened === undefined) return false;
         const isDelete = decoded.exchange.request.method === 'DELETE';
-        return isDelete ? (history.ended ?? decoded) === decoded : whyUnknown(trace, decoded) !== undefined;
+        if (!isDelete) return whyUnknown(trace, decoded) !== undefined;
+        // Where DELETE works for some sessions, a refusal is about that session and not about DELETE.
+        return endsSessions(trace) ? history.ended === decoded : !hadExpired(trace).has(history);
       },
       'No session was ended.',
       (decoded) => {
         if (decoded.exchange.request.method !== 'DELETE') return decoded.result && 'A session still works after DELETE';
-        // A 404 in JSON-RPC is a session that had already expired; any other is a route that does not exist.
+        // A refusal that speaks of the session is one that had expired; any other is a route that does not exist.
         const isFine =
           isAccepted(decoded) || decoded.status === 405 || /session/i.test(decoded.exchange.reply?.body ?? '');
         return isFine ? undefined : `DELETE got ${describeReply(decoded)}`;

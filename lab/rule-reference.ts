@@ -1,0 +1,14 @@
+import { RULES } from '../core/rules/index.ts';
+import { toMarkdown } from '../report/markdown.ts';
+import { type RuleDeclaration, rulesInFullView } from '../report/views/rules.ts';
+import { CONTROL_PASSED, FAILED_REQUESTS } from './load/findings.ts';
+
+/** Every rule that a finding can name, by id. */
+export const DECLARED_RULES: readonly RuleDeclaration[] = [...RULES, FAILED_REQUESTS, CONTROL_PASSED].sort(
+  (one, other) => (one.id < other.id ? -1 : 1),
+);
+
+/** The text of docs/rules.md. */
+export function ruleReference(): string {
+  return `<!-- Generated from the rules' declarations by \`npm run generate\`. -->\n\n${toMarkdown(rulesInFullView(DECLARED_RULES))}`;
+}
