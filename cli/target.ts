@@ -50,13 +50,18 @@ export function readUrl(typed: string): string {
   if (scheme !== undefined && scheme !== 'http' && scheme !== 'https') {
     throw new UsageError(`An MCP endpoint's URL starts with http:// or https://, not ${scheme}://.`);
   }
+  if (scheme === undefined && /^[^/]*\.(jsonc?|ya?ml|har|[cm]?[jt]s|py)$/i.test(text)) {
+    throw new UsageError(
+      'That looks like a file, not a URL. Give a URL such as http://localhost:3000/mcp, or see --help.',
+    );
+  }
   const withHost = /^:?\d+(\/|$)/.test(text) ? `localhost:${text.replace(/^:/, '')}` : text;
   const full = scheme === undefined ? `http://${withHost}` : text;
   if (!URL.canParse(full) || /^([./]|https?:?\/(?!\/)|https?\/\/)|\s/i.test(text)) {
     throw new UsageError('That is not a URL. Give one such as http://localhost:3000/mcp.');
   }
   const { hostname, port } = new URL(full);
-  const isSecure = scheme === undefined && (port === '443' || (port === '' && !LOCAL_HOST.test(hostname)));
+  const isSecure = scheme === undefined && (port === '443' || !LOCAL_HOST.test(hostname));
   const url = new URL(isSecure ? `https://${withHost}` : full);
   url.hash = '';
   return url.href;

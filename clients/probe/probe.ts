@@ -80,6 +80,7 @@ export async function findEra(target: Target, options: Omit<WireOptions, 'mostRe
     await wire.close();
   }
   const trace = decodeTrace(new Redactor(target).trace(wire.trace));
-  const { era, versions, transport } = profileOf(trace);
-  return { era, versions, transport, couldNotTell: whyNoVerdict(trace, era, wire.stopped) };
+  const profile = profileOf(trace);
+  const { era, versions, transport } = profile;
+  return { era, versions, transport, couldNotTell: whyNoVerdict(trace, profile, wire.stopped) };
 }

@@ -2,9 +2,9 @@ import type { Decoded, DecodedTrace } from '../decoder.ts';
 import type { TransportFailure } from '../exchange.ts';
 import { headerValue, mediaType } from '../headers.ts';
 import { describeReply, quoted } from '../replies.ts';
-import type { ProbeResult } from '../results/probe.ts';
 import { RESULT_SHAPES } from '../shapes.ts';
 import { groupBy } from '../views.ts';
+import { type Profile, sseHandshakes } from './profile.ts';
 
 const LONGER = 'If the server is only slow, raise --timeout.';
 const CHECK_PATH = 'Check the path: it is often /mcp.';
@@ -73,9 +73,14 @@ function isEssential({ method = '', exchange }: Decoded): boolean {
 }
 
 /** Why a probe's trace supports no verdict, or only part of one. */
-export function whyNoVerdict(trace: DecodedTrace, era: ProbeResult['era'], stopped?: string): string | undefined {
+export function whyNoVerdict(trace: DecodedTrace, { era, transport }: Profile, stopped?: string): string | undefined {
   if (stopped !== undefined) return stopped;
   if (era === 'unknown') return whyNotMcp(trace);
+  if (transport === 'http+sse') {
+    return sseHandshakes(trace).length > 0
+      ? undefined
+      : 'It serves HTTP+SSE, but no handshake worked through the address that its stream gave.';
+  }
   const tries = groupBy(trace.filter(isEssential), ({ asked, method, version, params }) =>
     JSON.stringify([asked, method, method === 'initialize' && version, params?.cursor]),
   );

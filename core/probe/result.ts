@@ -49,7 +49,7 @@ export function resultOf(trace: DecodedTrace, { target, ladder, stopped, tool }:
     kind: 'probe',
     target,
     ...profile,
-    couldNotTell: whyNoVerdict(trace, profile.era, stopped) ?? whyNoCall(trace, profile, tool),
+    couldNotTell: whyNoVerdict(trace, profile, stopped) ?? whyNoCall(trace, profile, tool),
     clients: clientFits(trace, profile, findings),
     findings,
     untested: untested.filter(({ rule }) => isAbout(profile, rule)),
