@@ -1,6 +1,8 @@
 import type { Benchmark } from './benchmark.ts';
 
 export const BENCHMARKS: Record<string, () => Promise<{ default: Benchmark }>> = {
+  matrix: () => import('./matrix.ts'),
+  'large-lab': () => import('./large-lab.ts'),
   scenario: () => import('./scenario.ts'),
   'era-routing': () => import('./era-routing.ts'),
   page: () => import('./page.ts'),

@@ -50,6 +50,10 @@ export async function runCommand(label: string, options: Command, signal: AbortS
   void child.exited.then(() => promised.delete(port));
   const ready = untilListening(label, child, port, { signal, timeoutMs: START_TIMEOUT_MS }).then(
     (host) => `http://${host}:${port}${options.path}`,
+    (error: Error) => {
+      const isRunning = error instanceof CouldNotTell && child.process.exitCode === null;
+      throw isRunning ? new CouldNotTell(`${error.message}\nIt has to listen on the port in $PORT.`) : error;
+    },
   );
   return { ready, ...endOf(child) };
 }

@@ -2,7 +2,8 @@ import type { Decoded, DecodedTrace } from '../../core/decoder.ts';
 import { clip, evidenceOf } from '../../core/evidence.ts';
 import type { HeaderLine } from '../../core/exchange.ts';
 import type { Step } from '../../core/results/run.ts';
-import { answerOf, culpritOf, labelOf } from './reading.ts';
+import { answerOf, labelOf } from '../../core/words.ts';
+import { culpritOf } from './reading.ts';
 
 const MOST_STEPS = 5;
 const MOST_BODY_CHARACTERS = 160;

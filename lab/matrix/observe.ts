@@ -4,7 +4,8 @@ import { clip } from '../../core/evidence.ts';
 import { ERROR, type Lane, laneOfVersion } from '../../core/protocol.ts';
 import type { Cell } from '../../core/results/run.ts';
 import { groupBy } from '../../core/views.ts';
-import { culpritOf, obstacleIn, refusalIn, told, versionOf, wasRateLimited } from './reading.ts';
+import { told } from '../../core/words.ts';
+import { culpritOf, obstacleIn, refusalIn, versionOf, wasRateLimited } from './reading.ts';
 
 /** One journey, as the client told it and as the wire shows it. */
 export interface Walked {

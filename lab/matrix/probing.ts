@@ -10,6 +10,9 @@ import { hasCatalogue, type LabServer, type Replica, replicasOf } from '../lab.t
 import type { MatrixContext } from './context.ts';
 import type { ServerProfile } from './profile.ts';
 
+/** Anything may stand behind a user's server, but a census of one of the lab's own has nothing to find. */
+const SAMPLES_OF_ONE_PROCESS = 3;
+
 export interface Probed extends Pick<ServerProfile, 'transport' | 'sessions'> {
   summary: NonNullable<RunServer['probe']>;
 }
@@ -51,7 +54,9 @@ export async function probeServer(
   const instance = await launcher.instance(replicasOf(server)[0] as Replica);
   const call = hasCatalogue(server) ? { tool: TOOL.echo, arguments: { text: 'probe' } } : lab.call;
   const { url } = instance;
-  const { result, trace } = await probe({ url, headers, call }, { timeoutMs, signal: launcher.signal, redactor });
+  const samples = hasCatalogue(server) ? SAMPLES_OF_ONE_PROCESS : undefined;
+  const options = { samples, timeoutMs, signal: launcher.signal, redactor };
+  const { result, trace } = await probe({ url, headers, call }, options);
   await launcher.checkAlive();
   const isSse = result.transport === 'http+sse';
   // Over HTTP+SSE the probe calls no tool, but that transport's client does.

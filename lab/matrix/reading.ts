@@ -2,26 +2,11 @@
 import type { Decoded, DecodedTrace } from '../../core/decoder.ts';
 import { asObject, asString } from '../../core/jsonrpc.ts';
 import { ERROR } from '../../core/protocol.ts';
-import { describeReply } from '../../core/replies.ts';
 import { selectedVersion } from '../../core/views.ts';
+import { told } from '../../core/words.ts';
 
 const TURNED_DOWN = [400, 404, 405];
 const NEEDS_CREDENTIALS = [401, 403, 407];
-
-export function labelOf({ method, sent, exchange }: Decoded): string {
-  return method ?? (sent.length > 0 ? 'a response' : exchange.request.method);
-}
-
-export function answerOf(decoded: Decoded): string {
-  const { status, error, result, sseEndpoint } = decoded;
-  const gist = error?.code ?? (result ? (selectedVersion(decoded) ?? 'result') : sseEndpoint && 'endpoint');
-  return [status ?? 'no reply', gist].filter(Boolean).join(', ');
-}
-
-export function told(decoded: Decoded): string {
-  const { instance } = decoded.exchange;
-  return `${labelOf(decoded)} got ${describeReply(decoded)}${instance ? ` from ${instance}` : ''}`;
-}
 
 /** The version that the handshake chose, on either transport, or else that of a modern request that was served. */
 export function versionOf(trace: DecodedTrace): string | undefined {
