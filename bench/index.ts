@@ -5,5 +5,6 @@ export const BENCHMARKS: Record<string, () => Promise<{ default: Benchmark }>> =
   'large-lab': () => import('./large-lab.ts'),
   scenario: () => import('./scenario.ts'),
   'era-routing': () => import('./era-routing.ts'),
+  probe: () => import('./probe.ts'),
   page: () => import('./page.ts'),
 };

@@ -19,7 +19,6 @@ function bodyMistakes(wire: Wire): Mistakes {
   return {
     'leaves the client capabilities out of _meta': withMeta({ [META.clientCapabilities]: undefined }),
     'has client capabilities that are not an object': withMeta({ [META.clientCapabilities]: 'none' }),
-    'names a version that does not exist': modernDraft(wire, 'server/discover', { version: FUTURE_VERSION }),
     'names a method that does not exist': modernDraft(wire, `${ABSENT}/method`),
     // With no level in it, a server that still has the method changes nothing.
     'names a removed method': modernDraft(wire, 'logging/setLevel'),
@@ -63,6 +62,12 @@ export function sendMistakes(wire: Wire, mistakes: Mistakes): Promise<Decoded[]>
   return Promise.all(Object.entries(mistakes).map(([what, draft]) => sendWrong(wire, what, draft)));
 }
 
+/** On stdio this needs a process of its own: a client names its version first, and that is when servers check it. */
+export function sendFutureVersion(wire: Wire): Promise<Decoded> {
+  const options = { deliberate: 'names a version that does not exist', conversation: 'future version' };
+  return wire.send(modernDraft(wire, 'server/discover', { version: FUTURE_VERSION }), options);
+}
+
 /** Questions a modern lane that has answered `server/discover`. */
 export async function examineModern(wire: Wire, discover: Decoded): Promise<void> {
   const ask = modernAsker(wire);
@@ -70,6 +75,7 @@ export async function examineModern(wire: Wire, discover: Decoded): Promise<void
     useOperations(ask, discover),
     offers(discover, 'resources') && ask('resources/read', { uri: ABSENT_URI }),
     sendMistakes(wire, bodyMistakes(wire)),
+    wire.transport === 'http' && sendFutureVersion(wire),
     wire.transport === 'http' && sendMistakes(wire, headerMistakes(wire, discover)),
   ]);
 }

@@ -101,7 +101,9 @@ export async function runScript(wire: Wire, { call, samples, idleMs }: ScriptOpt
     walkModern(wire, discover),
     askWithoutSession(wire, opening),
   ]);
-  if (profileOf(decodeTrace(wire.trace)).era === 'unknown') return ladder;
+  // Round-robin over legacy and modern-only instances can deal each opening to the wrong one.
+  const isMcp = opening.handshake.answered === 'modern' || profileOf(decodeTrace(wire.trace)).era !== 'unknown';
+  if (!isMcp) return ladder;
   await takeCensus(wire, samples);
   // In a mixed fleet, the census may have found a modern lane that the first request missed.
   const served = discoveries(decodeTrace(wire.trace)).find(isModernResult);

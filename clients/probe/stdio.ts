@@ -14,7 +14,7 @@ import type { Wire } from '../wire/wire.ts';
 import { MODERN, modernAsker, modernDraft } from './asker.ts';
 import type { Step } from './ladder.ts';
 import { callOnLegacy, examineLegacy, propose, proposeInvented, tryRevision } from './legacy.ts';
-import { callOnModern, examineModern } from './modern.ts';
+import { callOnModern, examineModern, sendFutureVersion } from './modern.ts';
 import { conclude, type Probed, type ProbeOptions } from './probe.ts';
 
 const MOST_ERROR_CHARACTERS = 600;
@@ -68,6 +68,7 @@ async function runScript(wire: Wire, call: ToolCall | undefined): Promise<Step[]
   const isModern = discover !== undefined && isModernResult(discover);
   if (isModern) await examineModern(wire, discover);
   if (isModern && call) await callOnModern(wire, discover, call);
+  if (isModern) await sendFutureVersion(wire);
   if (isModern && handshake.result !== undefined) await queueFallback(wire);
   const older = handshake.response === undefined ? undefined : await tryOlderRevisions(wire);
   const version = (isAgreed(handshake) ? handshake : older)?.version;

@@ -172,10 +172,11 @@ const versionHeader: Rule = {
           isImpossible(decoded.versionHeader),
       ),
       'No request carried an invalid version header.',
-      (decoded) =>
-        decoded.status === 400
-          ? undefined
-          : `${HEADER.version}: ${decoded.versionHeader} got ${describeReply(decoded)}`,
+      (decoded) => {
+        if (decoded.status === 400) return undefined;
+        const doubt = decoded.exchange.arrived ? '' : '. A proxy that drops the header would look the same';
+        return `${HEADER.version}: ${decoded.versionHeader} got ${describeReply(decoded)}${doubt}`;
+      },
       HEADER.version,
     );
   },
