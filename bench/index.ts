@@ -7,4 +7,5 @@ export const BENCHMARKS: Record<string, () => Promise<{ default: Benchmark }>> =
   'era-routing': () => import('./era-routing.ts'),
   probe: () => import('./probe.ts'),
   page: () => import('./page.ts'),
+  diff: () => import('./diff.ts'),
 };
