@@ -2,8 +2,8 @@ import { mkdir, writeFile } from 'node:fs/promises';
 import { dirname } from 'node:path';
 import { messageOf, UsageError } from '../core/errors.ts';
 import type { ResultDocument } from '../core/results/finding.ts';
-import { acceptFindings, hasStaleEntry } from '../report/accept.ts';
-import { acceptedBlocks, type View } from '../report/blocks.ts';
+import { acceptFindings, hasStaleEntry, withAccepted } from '../report/accept.ts';
+import type { View } from '../report/blocks.ts';
 import { ruleCases, type TestCase, toJunit } from '../report/junit.ts';
 import { terminalOf } from '../report/layout.ts';
 import { toMarkdown } from '../report/markdown.ts';
@@ -40,7 +40,7 @@ export async function emit<Document extends ResultDocument>(
 ): Promise<ExitCode> {
   const document = acceptFindings(judged, options.acceptances ?? [], couldNotTell === undefined);
   const { title, blocks } = viewOf(document);
-  const view = { title, blocks: [...blocks, ...acceptedBlocks(document.accepted)] };
+  const view = { title, blocks: withAccepted(blocks, document) };
   const terminal = terminalOf(process.stdout, options.verbose);
   process.stdout.write(options.json ? `${JSON.stringify(document, null, 2)}\n` : toTerminal(view, terminal));
 

@@ -1,4 +1,5 @@
 import type { Accepted, Finding, ResultDocument } from '../core/results/finding.ts';
+import { acceptedBlocks, type Block, verdict } from './blocks.ts';
 
 export interface RuleAcceptance {
   rule: string;
@@ -53,4 +54,15 @@ export function acceptFindings<Document extends ResultDocument>(
 
 export function hasStaleEntry({ accepted = [] }: ResultDocument): boolean {
   return accepted.some(({ status }) => status === 'stale');
+}
+
+/** Adds the accepted findings to a view, whose verdict was reached without them and so may claim too much. */
+export function withAccepted(blocks: readonly Block[], document: ResultDocument): Block[] {
+  const excused = document.accepted?.some(({ status }) => status === 'matched');
+  const qualified = blocks.map((block) => {
+    if (block.type !== 'verdict' || block.tone !== 'good') return block;
+    if (hasStaleEntry(document)) return verdict('bad', 'An accepted finding no longer matches. Nothing else is wrong.');
+    return excused ? verdict('good', `${block.text} That leaves out the accepted findings below.`) : block;
+  });
+  return [...qualified, ...acceptedBlocks(document.accepted)];
 }

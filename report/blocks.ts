@@ -28,6 +28,8 @@ export interface Grid {
 }
 
 export interface Bar {
+  /** Neighbours that share it stand under one title. */
+  group: string;
   label: string;
   value: number;
   /** Drawn as a whisker: an interval, or a range of percentiles. */

@@ -3,9 +3,10 @@ import { type Block, type Grid, isRight, titleOf } from '../blocks.ts';
 import { TONE_SYMBOL } from '../outcomes.ts';
 import { Chart, Timeline } from './charts.tsx';
 import { FindingCard } from './finding.tsx';
-import { Code, Drawer, Facts, Folded, Heading, Inline, Scroller, TileTable } from './parts.tsx';
+import { Code, Drawer, Facts, Folded, Heading, Inline, Scroller } from './parts.tsx';
 import { go, linkProps, usePlace } from './place.ts';
 import { Conversation } from './sequence.tsx';
+import { Name, TileTable } from './tiles.tsx';
 
 function Table({ columns, rows }: Extract<Block, { type: 'table' }>): JSX.Element {
   const align = (at: number): string | undefined => (isRight(columns[at]) ? 'number' : undefined);
@@ -56,15 +57,17 @@ function GridTable(grid: Grid): JSX.Element {
         <thead>
           <tr>
             {[corner, ...columns].map((column) => (
-              <th scope="col">{column}</th>
+              <th scope="col">
+                <Name name={column} />
+              </th>
             ))}
           </tr>
         </thead>
         <tbody>
           {rows.map(({ title, about, cells }) => (
             <tr>
-              <th scope="row">
-                {title}
+              <th scope="row" title={about}>
+                <Name name={title} />
                 {about && <small>{about}</small>}
               </th>
               {cells.map((cell, at) => (

@@ -96,7 +96,6 @@ function Details({ run, cell }: Props): JSX.Element {
 export function CellDrawer({ run, cell }: Props): JSX.Element {
   const { symbol, word, tone, meaning } = OUTCOME[cell.outcome];
   const deployment = run.deployments.find(({ name }) => name === cell.deployment);
-  const deviation = run.deviations.find(({ id }) => id === cell.expected.deviation);
   const findings = cell.findings.flatMap((at) => run.observed[at] ?? []);
   const fix = fixOf(cell, findings);
   const steps = run.journeys[cell.journey ?? -1];
@@ -130,8 +129,16 @@ export function CellDrawer({ run, cell }: Props): JSX.Element {
               {expectedText(cell)} <small>{cell.expected.basis}</small>
             </>,
           ],
-          ['Known deviation', deviation && `${deviation.sdk}: ${deviation.reason}`],
           ['Accepted', cell.accepted],
+          ['Repeat', <Code text={cell.repeat} />],
+          [
+            'Trace',
+            safeLink(cell.har) && (
+              <a href={cell.har} download>
+                Download every exchange as HAR
+              </a>
+            ),
+          ],
         ]}
       />
       {steps && (
@@ -146,15 +153,6 @@ export function CellDrawer({ run, cell }: Props): JSX.Element {
           balancer={deployment?.balancer && `${deployment.balancer} balancer`}
           only={deployment?.instances[0]?.name}
         />
-      )}
-      <h3>Run it again</h3>
-      <Code text={cell.repeat} />
-      {safeLink(cell.har) && (
-        <p>
-          <a href={cell.har} download>
-            Download the trace (HAR)
-          </a>
-        </p>
       )}
       {findings.length > 0 && <h3>Findings</h3>}
       {findings.map((finding) => (

@@ -14,11 +14,12 @@ export function Chart({ title, note, most, bars }: FigureOf<'charts'>['charts'][
       <figcaption>
         {title} <small>{note}</small>
       </figcaption>
-      <dl>
-        {bars.map(({ label, value, range, text, tone }) => (
-          <div class={tone}>
-            <dt>{label}</dt>
-            <dd>
+      <div class="bars">
+        {bars.map(({ group, label, value, range, text, tone }, at) => (
+          <>
+            {group && group !== bars[at - 1]?.group && <p class="group">{group}</p>}
+            <p class={tone}>
+              <span>{label}</span>
               <span class="track" aria-hidden="true">
                 <span class="bar" style={{ width: share(value, most) }} />
                 {range && (
@@ -29,10 +30,10 @@ export function Chart({ title, note, most, bars }: FigureOf<'charts'>['charts'][
                 )}
               </span>
               <span>{text}</span>
-            </dd>
-          </div>
+            </p>
+          </>
         ))}
-      </dl>
+      </div>
     </figure>
   );
 }

@@ -2,7 +2,7 @@ import type { JSX } from 'preact';
 import { useMemo } from 'preact/hooks';
 import type { Cell, Run } from '../../core/results/run.ts';
 import { OUTCOME } from '../outcomes.ts';
-import { cellId } from '../run/cells.ts';
+import { cellId, directCells, featuresIn } from '../run/cells.ts';
 import { CellTable } from './matrix.tsx';
 import { go, linkProps } from './place.ts';
 
@@ -13,12 +13,9 @@ export const FEATURE_STATUS = {
   'not-offered': { ...OUTCOME.refused, word: 'not offered' },
 };
 
-export const featuresIn = ({ cells }: Run): string[] => [
-  ...new Set(cells.flatMap(({ features }) => Object.keys(features))),
-];
-
 function tile(cell: Cell, feature: string): JSX.Element {
-  const status = cell.features[feature];
+  // A cell lists the features that both sides offer, and none at all where it tried none.
+  const status = cell.features[feature] ?? (Object.keys(cell.features).length > 0 ? 'not-offered' : undefined);
   const { symbol, word, tone } = status
     ? FEATURE_STATUS[status]
     : { symbol: '·', word: 'untried', tone: 'muted faint' };
@@ -31,9 +28,7 @@ function tile(cell: Cell, feature: string): JSX.Element {
 
 export function Features({ run, chosen }: { run: Run; chosen: string | undefined }): JSX.Element {
   return useMemo(() => {
-    const alone = new Set(run.deployments.filter(({ group }) => group === 'server').map(({ name }) => name));
-    const direct = run.cells.filter(({ deployment }) => alone.has(deployment));
-    const cells = direct.length > 0 ? direct : run.cells;
+    const cells = directCells(run);
     const features = featuresIn(run);
     const feature = features.find((one) => one === chosen) ?? features[0] ?? '';
     const failing = (name: string): number =>

@@ -5,15 +5,8 @@ import type { Cell, Run } from '../../core/results/run.ts';
 import { OUTCOME } from '../outcomes.ts';
 import { axesOf, CHANGE_TONE, cellId, cellsById } from '../run/cells.ts';
 import { CLEARED, chooseCells, Filters } from './filters.tsx';
-import { TileTable } from './parts.tsx';
 import { linkProps, type Place } from './place.ts';
-
-/** Lets a name wrap before a date, and never inside one. */
-function Name({ name }: { name: string }): JSX.Element {
-  return (
-    <>{name.split(/(\d{4}-\d\d-\d\d)/).map((part, at) => (at % 2 === 1 ? <span class="whole">{part}</span> : part))}</>
-  );
-}
+import { Name, TileTable } from './tiles.tsx';
 
 interface TableProps {
   run: Run;

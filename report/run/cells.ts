@@ -37,6 +37,17 @@ export function axesOf(run: Pick<Run, 'clients' | 'deployments'>, cells: readonl
   };
 }
 
+export const featuresIn = ({ cells }: Run): string[] => [
+  ...new Set(cells.flatMap(({ features }) => Object.keys(features))),
+];
+
+/** The cells of servers on their own, or all of them in a run that has none. */
+export function directCells({ cells, deployments }: Run): Cell[] {
+  const alone = new Set(deployments.filter(({ group }) => group === 'server').map(({ name }) => name));
+  const direct = cells.filter(({ deployment }) => alone.has(deployment));
+  return direct.length > 0 ? direct : cells;
+}
+
 export const rateOf = ({ succeeded, journeys }: Pick<Cell, 'succeeded' | 'journeys'>): string =>
   percent(journeys === 0 ? 0 : succeeded / journeys);
 

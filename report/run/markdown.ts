@@ -1,8 +1,9 @@
 import type { Cell, Run, RunClient } from '../../core/results/run.ts';
+import { groupBy } from '../../core/views.ts';
 import { acceptedBlocks, type Block, findingBlocks, heading, paragraph, strong, type Text, table } from '../blocks.ts';
 import { toMarkdown } from '../markdown.ts';
 import { OUTCOME } from '../outcomes.ts';
-import { axesOf, cellId, cellsById, rateOf, tally } from './cells.ts';
+import { axesOf, cellId, cellsById, directCells, featuresIn, rateOf, tally } from './cells.ts';
 import { provenanceBlocks } from './provenance.ts';
 import { sectionsOf } from './sections.ts';
 import { changeBlocks, eraBlocks, failingBlocks, notRunBlocks, reasonBlocks, verdictBlock } from './summary.ts';
@@ -59,6 +60,28 @@ function matrixBlocks(run: Run): Block[] {
   return [...tables, heading('Outcomes'), table(['Outcome', 'Meaning'], legend), ...reasonBlocks(run)];
 }
 
+/** For each server on its own, with how many clients each feature worked, of those with which it was tried. */
+function featureBlocks(run: Run): Block[] {
+  const cells = directCells(run);
+  const features = featuresIn(run);
+  const rows = [...groupBy(cells, ({ deployment }) => deployment)].map(([deployment, own]) => [
+    deployment,
+    ...features.map((feature) => {
+      const tried = own.map((cell) => cell.features[feature]).filter((status) => status && status !== 'not-offered');
+      const worked = tried.filter((status) => status === 'works').length;
+      return tried.length === 0
+        ? 'untried'
+        : `${worked === tried.length ? EMOJI.works : EMOJI.broken}\u00a0${worked}/${tried.length}`;
+    }),
+  ]);
+  if (features.length === 0) return [];
+  return [
+    heading('Features'),
+    paragraph('With how many clients each worked, of those that could use it there.'),
+    table(['Deployment', ...features], rows),
+  ];
+}
+
 export function runToMarkdown(run: Run): string {
   const blocks = [
     verdictBlock(run),
@@ -70,6 +93,7 @@ export function runToMarkdown(run: Run): string {
     ...eraBlocks(run),
     ...matrixBlocks(run),
     ...notRunBlocks(run),
+    ...featureBlocks(run),
     ...sectionsOf(run).flatMap(({ title, summary, blocks: body }): Block[] => [
       heading(title),
       paragraph(summary),

@@ -9,7 +9,7 @@ const CLIENTS = { legacy: 'Legacy', dual: 'Dual-era', modern: 'Modern', all: 'Al
 
 const CELL: Record<Handover['outcome'], Span> = {
   holds: toned('good', '✓ holds'),
-  breaks: toned('bad', '✗ breaks'),
+  breaks: toned('muted', '✗ breaks'),
   'cannot-open': toned('muted', '– no start'),
   'not-run': toned('muted', '? not run'),
 };
