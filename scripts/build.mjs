@@ -44,6 +44,6 @@ await build({
   bundle: true,
   minify: true,
   loader: { '.woff2': 'dataurl' },
-  target: ['chrome111', 'firefox121', 'safari16.4'],
+  target: ['chrome112', 'firefox121', 'safari17'],
   logLevel: 'warning',
 });

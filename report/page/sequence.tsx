@@ -48,17 +48,16 @@ export function Conversation({ steps, client = 'client', balancer, only = 'serve
             const target = answerer(one);
             const reach = target === undefined ? 1 : actors.lastIndexOf(target);
             const width = share(reach, actors.length);
-            const description = `${labelOf(one)} to ${target ?? balancer}: ${answerOf(one)}${one.failed ? '. It went wrong here' : ''}`;
             return (
               <button
                 type="button"
                 class={one.failed ? 'step failed' : 'step'}
                 aria-pressed={at === shown}
-                aria-label={description}
                 style={{ '--from': centre(0), '--width': width }}
                 onClick={() => show(at)}
               >
                 <span class="said">{labelOf(one)}</span>
+                <span class="spoken"> to {target ?? balancer}: </span>
                 <span class="arrow" />
                 <span class="said answer">
                   {one.failed && '✗ '}
