@@ -17,6 +17,7 @@ import { runFiles } from '../report/run/files.ts';
 import { readPrevious, readResults } from '../report/run/read.ts';
 import { reviewRun } from '../report/run/review.ts';
 import { runToTerminal } from '../report/run/terminal.ts';
+import { packagePath } from '../system/paths.ts';
 import { EXIT_OF_VERDICT, type ExitCode } from './exit.ts';
 import { readLab } from './lab-options.ts';
 import type { OutputOptions } from './output-options.ts';
@@ -73,8 +74,10 @@ function commandOf(
 ): string {
   const redactor = new Redactor(...loaded.servers.values());
   const option = (name: string, value: string | undefined): string[] => (value === undefined ? [] : [name, value]);
+  // In a clone, nothing has put mcp-lab on the PATH.
+  const program = relative('.', packagePath('')) === '' ? ['node', 'dist/mcp-lab.js'] : ['mcp-lab'];
   return quote([
-    ...['mcp-lab', 'run', ...option('--lab', lab)],
+    ...[...program, 'run', ...option('--lab', lab)],
     ...option('--url', url && redactedUrl(loaded)),
     ...option('--balancer', balancer === 'embedded' ? undefined : balancer),
     ...header.flatMap((line) => ['-H', `${line.split(':')[0]}: [redacted]`]),

@@ -2,6 +2,7 @@ import { type Exchange, type HeaderLine, LAB_HEADER, type WireReply } from '../e
 import { parseJson } from '../jsonrpc.ts';
 import { HEADER } from '../protocol.ts';
 import { base64HeaderValue, base64Payload } from '../requests.ts';
+import { hiddenParts } from './addresses.ts';
 import { erasePatterns, type Finder, isSecretName, isSessionName } from './patterns.ts';
 import {
   decodeBase64,
@@ -26,6 +27,7 @@ const PLAIN_HEADER =
   /^(?:accept(?:-\w+)?|content-\w+|host|origin|connection|keep-alive|transfer-encoding|date|vary|allow|cache-control|user-agent|access-control-.*|sec-(?:ch|fetch)-.*|mcp-protocol-version|mcp-method|x-lab-instance|:(?:authority|method|scheme|status))$/;
 const IDENTIFIER_HEADER = /^mcp-|-id$|^trace|^if-|^etag$/;
 const URL_HEADER = /^(?:location|referer|:path)$/;
+const ADDRESS_HEADER = /^(?:host|origin|access-control-allow-origin)$/;
 const SCHEME = /^(?:Bearer|Basic|Digest|DPoP|Token|Negotiate|ApiKey) +/i;
 const COOKIE_VALUE = /(?<=^|;)([^=;]*=)([^;]*)/g;
 
@@ -54,6 +56,7 @@ export class Redactor {
   /** The ids and secret fields of the exchange in hand. */
   readonly #ids = new Set<string>();
   readonly #fields = new Set<string>();
+  readonly #addressParts: Map<string, string>;
   #source: 'supplied' | 'seen' = 'supplied';
 
   readonly #finder: Finder = {
@@ -65,6 +68,9 @@ export class Redactor {
   };
 
   constructor(...supplied: readonly Supplied[]) {
+    const values = supplied.flatMap(({ secrets = [] }) => secrets);
+    this.#addressParts = new Map(supplied.flatMap(({ url = '' }) => hiddenParts(url, values)));
+    for (const part of this.#addressParts.keys()) this.#learn(part);
     for (const { url, headers = [], secrets = [] } of supplied) {
       for (const secret of secrets) this.#learn(secret);
       for (const [name] of headers) if (!/^mcp-/i.test(name)) this.#suppliedNames.add(name.toLowerCase());
@@ -124,9 +130,14 @@ export class Redactor {
     return text === '' ? text : this.#secrets.erase(erasePatterns(text, this.#finder), this.#ids);
   }
 
+  #address(text: string): string {
+    if (this.#addressParts.size === 0) return text;
+    return text.replace(/\[[^\]]*\]|[^/:@]+/g, (part) => this.#addressParts.get(part) ?? part);
+  }
+
   #url(url: string): string {
     const [, base = '', query = ''] = /^([^?#]*)(.*)$/s.exec(url) ?? [];
-    const path = base
+    const path = this.#address(base)
       .replace(/(?<=\/\/)[^/]*(?=@)/, (userinfo) => {
         const decoded = percentDecoded(userinfo);
         for (const secret of [decoded, decoded.slice(decoded.indexOf(':') + 1)]) this.#learn(secret);
@@ -159,7 +170,7 @@ export class Redactor {
   #headers(lines: readonly HeaderLine[], isRequest: boolean): HeaderLine[] {
     return lines.map(([name, value]) => {
       const lower = name.toLowerCase();
-      if (PLAIN_HEADER.test(lower)) return [name, value];
+      if (PLAIN_HEADER.test(lower)) return [name, ADDRESS_HEADER.test(lower) ? this.#address(value) : value];
       return [name, this.#credential(lower, value, isRequest) ?? this.#otherHeader(lower, value)];
     });
   }

@@ -1,13 +1,14 @@
 import { mkdtempSync, readFileSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { afterAll, beforeAll, expect, test } from 'vitest';
+import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { fromHar } from '../../core/capture/read-har.ts';
 import { decodeTrace } from '../../core/decode.ts';
 import { judge } from '../../core/judge.ts';
 import { type Run, runSchema } from '../../core/results/run.ts';
 import { BUILTIN_LAB } from '../../lab/file/load.ts';
-import { runCli } from '../support/cli.ts';
+import { runCli, scratchFolder } from '../support/cli.ts';
+import { lacks } from '../support/tools.ts';
 import { cellOf, runMatrix } from './support.ts';
 
 const cwd = mkdtempSync(join(tmpdir(), 'mcp-lab-test-'));
@@ -94,4 +95,19 @@ test.each([
   expect(json().cells).toMatchObject([{ asExpected: false }]);
   expect(json().findings.map(({ rule }) => rule)).toContain('lab/declared-era');
   expect(code).toBe(1);
+});
+
+describe.each(['haproxy', 'nginx'] as const)('behind %s', (balancer) => {
+  test.skipIf(lacks(balancer))('cells that are not down to chance are as behind the embedded balancer', async () => {
+    const only = '{sdk-2025-11-25,sdk2-auto}/{*-era-aware,*-sticky,dual-pair,drops-*}';
+    const { code, json } = await runCli(['run', '--balancer', balancer, '--only', only, '--json'], {
+      cwd: scratchFolder(),
+    });
+    const settled = json().cells.filter(({ chance }) => !chance);
+    expect(settled).toHaveLength(16);
+    for (const { client, deployment, outcome, features } of settled) {
+      expect(cellOf(run, `${client}/${deployment}`), deployment).toMatchObject({ outcome, features });
+    }
+    expect(code).toBe(0);
+  });
 });

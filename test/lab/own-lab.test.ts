@@ -1,8 +1,8 @@
-import { readdirSync, readFileSync } from 'node:fs';
+import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { lacks } from '../support/tools.ts';
-import { asCommand, cellOf, runMatrix } from './support.ts';
+import { asCommand, cellOf, everyFile, runMatrix } from './support.ts';
 
 const FLEET = `
 servers:
@@ -15,11 +15,6 @@ deployments:
     pools: { modern: { servers: [new] }, legacy: { servers: [old], policy: sticky } }
     routes: [{ era: modern, pool: modern }, { pool: legacy }]
 `;
-
-function everyFile(folder) {
-  const files = readdirSync(folder, { recursive: true, withFileTypes: true }).filter((entry) => entry.isFile());
-  return files.map(({ parentPath, name }) => readFileSync(join(parentPath, name), 'utf8')).join('\n');
-}
 
 test('a fleet that loses calls fails the run, although that was predictable', async () => {
   const { code, json, out } = await runMatrix(FLEET);

@@ -1,4 +1,4 @@
-import { readFileSync, writeFileSync } from 'node:fs';
+import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { runCli, scratchFolder } from '../support/cli.ts';
 import { serverCommand } from '../support/servers.ts';
@@ -33,4 +33,9 @@ export function isAlive(pid: number) {
   } catch {
     return false;
   }
+}
+
+export function everyFile(folder) {
+  const files = readdirSync(folder, { recursive: true, withFileTypes: true }).filter((entry) => entry.isFile());
+  return files.map(({ parentPath, name }) => readFileSync(join(parentPath, name), 'utf8')).join('\n');
 }

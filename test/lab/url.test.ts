@@ -4,10 +4,11 @@ import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
 import { startBalancer } from '../../lb/balancer.ts';
 import { routingOf } from '../../lb/routing.ts';
+import { startTap } from '../../lb/tap.ts';
 import { freePort, listen } from '../../system/ports.ts';
 import { runCli, scratchFolder } from '../support/cli.ts';
 import { startServer } from '../support/servers.ts';
-import { cellOf } from './support.ts';
+import { cellOf, everyFile, runMatrix } from './support.ts';
 
 async function running(build) {
   const server = await startServer(build);
@@ -58,4 +59,19 @@ test.each([
   expect(json()).toMatchObject({ verdict: { status: 'could-not-tell' }, findings: [] });
   expect(existsSync(join(cwd, 'results/latest/results.json'))).toBe(false);
   expect(code).toBe(3);
+});
+
+test('a URL that comes from a variable appears in no output', async () => {
+  const front = await startTap({ url: (await running('dual')).url, headers: [] }, { path: '/tenant-blue/mcp' });
+  onTestFinished(() => front.close());
+  const lab = `servers: { far: { url: "\${FAR}" } }\nbuiltinClients: [sdk2-auto]`;
+  const { code, stdout, stderr, out } = await runMatrix(lab, { env: { FAR: front.url } });
+  expect(code, stdout).toBe(0);
+  expect(everyFile(out)).toContain(`http://redacted.localhost:${new URL(front.url).port}/redacted/mcp`);
+  expect(stdout + stderr + everyFile(out)).not.toContain('tenant-blue');
+});
+
+test('a bare origin is walked at the path that the probe finds', async () => {
+  const { code, json } = await runUrl(new URL((await running('dual')).url).origin, '--only', 'sdk2-auto');
+  expect({ code, cells: json().cells }).toMatchObject({ code: 0, cells: [{ outcome: 'works' }] });
 });
