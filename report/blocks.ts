@@ -42,7 +42,7 @@ export interface Bar {
 /** Only the page draws these, so the blocks around one have to say whatever matters in it. */
 export type Figure =
   | { type: 'charts'; charts: readonly { title: string; note: string; most: number; bars: readonly Bar[] }[] }
-  | { type: 'timeline'; plan: Pick<PlanResult, 'tickMs' | 'timeline' | 'steps'> }
+  | { type: 'timeline'; plan: PlanResult }
   | { type: 'exchanges'; exchanges: readonly Evidence[] };
 
 export type Block =
@@ -108,21 +108,18 @@ export function findingBlocks(findings: readonly Finding[], title = 'Findings'):
   return findings.length === 0 ? [] : [heading(title), { type: 'findings', findings: sorted }];
 }
 
-const MOST_REASONS = 3;
-
-/** One line for what went untested, with the whole list folded beneath it. */
+/** One line for what went untested, by family, with each rule's reason folded beneath it. */
 export function untestedBlocks(untested: readonly Untested[]): Block[] {
   if (untested.length === 0) return [];
-  const byReason = groupBy(untested, ({ reason }) => reason);
-  const groups = [...byReason].toSorted(([, one], [, other]) => other.length - one.length);
-  const named = groups.slice(0, MOST_REASONS);
-  const others = groups.slice(MOST_REASONS).flatMap(([, rules]) => rules).length;
-  const reasons = named.map(([reason, rules]) => `${reason.replace(/\.$/, '')} (${rules.length})`);
-  const line = [...reasons, ...(others > 0 ? [`${others} for other reasons`] : [])].join('; ');
-  const rows = groups.map(([reason, rules]) => [rules.flatMap(({ rule }) => [code(rule), ' ']), reason]);
+  const byReason = [...groupBy(untested, ({ reason }) => reason)];
+  const families = [...groupBy(untested, ({ rule }) => rule.split('/')[0])].map(([family, rules]) =>
+    rules.length === 1 ? rules[0]?.rule : `${family}/* (${rules.length})`,
+  );
+  const line = byReason.length === 1 ? `${byReason[0]?.[0]}` : `${families.join(', ')}.`;
+  const rows = byReason.map(([reason, rules]) => [rules.flatMap(({ rule }) => [code(rule), ' ']), reason]);
   return [
-    paragraph([strong(`Untested: ${count(untested.length, 'rule')}. `), toned('muted', `${line}.`)]),
-    details('Each untested rule', [table(['Rules', 'Why'], rows)]),
+    paragraph([strong(`Untested: ${count(untested.length, 'rule')}. `), toned('muted', line)]),
+    details('Why each rule went untested', [table(['Rules', 'Why'], rows)]),
   ];
 }
 
@@ -144,7 +141,8 @@ export function acceptedBlocks(accepted: readonly Accepted[] = []): Block[] {
 }
 
 export function count(amount: number, noun: string, plural = `${noun}s`): string {
-  return `${amount.toLocaleString('en')} ${amount === 1 ? noun : plural}`;
+  // The first use of a locale loads its data, which a short command would notice.
+  return `${amount < 1000 ? amount : amount.toLocaleString('en')} ${amount === 1 ? noun : plural}`;
 }
 
 /** Never rounds a share that is neither to 0% or 100%. */

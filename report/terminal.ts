@@ -1,5 +1,5 @@
 import type { Finding } from '../core/results/finding.ts';
-import { type Block, gridAsTable, LEVEL_TONE, strong, type Tone, toned, type View } from './blocks.ts';
+import { type Block, gridAsTable, LEVEL_TONE, paragraph, strong, type Tone, toned, type View } from './blocks.ts';
 import { findingCommand } from './curl.ts';
 import { paint, type Terminal, tableLines, wrap } from './layout.ts';
 import { TONE_SYMBOL } from './outcomes.ts';
@@ -74,5 +74,10 @@ export function blocksToTerminal(blocks: readonly Block[], terminal: Terminal): 
 }
 
 export function toTerminal({ title, blocks }: View, terminal: Terminal): string {
-  return blocksToTerminal([{ type: 'paragraph', text: strong(title) }, ...blocks], terminal);
+  const hidden = new Set(
+    blocks.flatMap((block) => (block.type === 'details' && !terminal.verbose ? [block.summary] : [])),
+  );
+  const hint =
+    hidden.size > 0 ? [paragraph(toned('muted', `With --verbose: ${[...hidden].slice(0, 3).join('. ')}.`))] : [];
+  return blocksToTerminal([paragraph(strong(title)), ...blocks, ...hint], terminal);
 }

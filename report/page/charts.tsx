@@ -81,16 +81,22 @@ function Lane({
   );
 }
 
-export function Timeline({ tickMs, timeline, steps }: FigureOf<'timeline'>['plan']): JSX.Element {
+export function Timeline({ plan, calls, lost, tickMs, timeline, steps }: FigureOf<'timeline'>['plan']): JSX.Element {
   const endMs = Math.max(steps.at(-1)?.endMs ?? 0, ...timeline.map(({ atMs }) => atMs + tickMs));
   const lanes = ERAS.map((era) => ({ era, ticks: timeline.filter((tick) => tick.era === era) }));
   return (
     <figure class="timeline">
+      <p>
+        <strong>The {plan} plan</strong>{' '}
+        <span class={`badge ${lost > 0 ? 'bad' : 'good'}`}>
+          {lost > 0 ? `${lost} lost` : `none of ${count(calls, 'call')} lost`}
+        </span>
+      </p>
       <div class="lanes">
         <span />
         <div class="marks" aria-hidden="true">
           {steps.map(({ startMs }, at) => (
-            <span style={{ left: share(startMs, endMs) }}>{at + 1}</span>
+            <span style={{ left: share(startMs, endMs) }}>{at}</span>
           ))}
         </div>
         {lanes.map(
@@ -98,7 +104,7 @@ export function Timeline({ tickMs, timeline, steps }: FigureOf<'timeline'>['plan
         )}
       </div>
       <figcaption>
-        <ol>
+        <ol start={0}>
           {steps.map(({ title }) => (
             <li>{title}</li>
           ))}

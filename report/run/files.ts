@@ -32,7 +32,7 @@ function findingSections(run: Run): RunData['sections'] {
 
 function runToHtml(run: Run): string {
   // The sections carry what the page shows of these.
-  const { load, handover, gauntlet, history, accepted, ...matrix } = run;
+  const { load, handover, gauntlet, rehearsals, history, accepted, ...matrix } = run;
   const sections = sectionsOf(run).map(({ cases, ...section }) => ({
     ...section,
     isFaulty: cases.some(({ status }) => status === 'failure'),

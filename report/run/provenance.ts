@@ -16,7 +16,7 @@ export function provenanceBlocks({ provenance }: Run): Block[] {
     facts(pairs.filter((pair): pair is [string, Text] => pair[1] !== undefined)),
     table(
       ['Part', 'Version'],
-      Object.entries(versions).map(([name, version]) => [name, code(version)]),
+      Object.entries(versions).map(([name, version]) => [code(name), version]),
     ),
   ];
 }

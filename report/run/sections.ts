@@ -80,8 +80,8 @@ function serverSections({ servers, observed, untested }: Run): Section[] {
     const found = rules.length > 0 ? rules.flatMap((rule) => [code(rule), ' ']) : toned('muted', 'none');
     const title = [{ text: name, href: probe?.har }, toned('muted', specimen ? ' (specimen)' : '')];
     return probe
-      ? [title, sdk, probe.era, probe.versions.join(', '), String(probe.passed), found]
-      : [title, sdk, era, '', '', toned('muted', `Not probed. ${notRun ?? ''}`)];
+      ? [title, code(sdk), probe.era, probe.versions.join(', '), String(probe.passed), found]
+      : [title, code(sdk), era, '', '', toned('muted', `Not probed. ${notRun ?? ''}`)];
   });
   const findings = probed.flatMap(({ name, probe }) => {
     const own = probe?.findings.flatMap((at) => observed[at] ?? []) ?? [];

@@ -37,7 +37,7 @@ export const verdictBlock = ({ verdict: { status, summary } }: Run): Block => ve
 function folded<Item>(items: readonly Item[], show: (some: readonly Item[]) => Block): Block[] {
   const rest = items.slice(MOST_LISTED);
   if (rest.length === 0) return items.length > 0 ? [show(items)] : [];
-  const more = paragraph(toned('muted', `And ${rest.length} more.`));
+  const more = paragraph(toned('muted', `And ${rest.length} more, which the page and --verbose list.`));
   return [show(items.slice(0, MOST_LISTED)), more, details('The others', [show(rest)])];
 }
 
@@ -94,19 +94,22 @@ export function eraBlocks({ eras }: Run): Block[] {
   ];
 }
 
-/** Each distinct reason once, with the clients that met it. */
+/** For each deployment and outcome, the clients that met it and the reason that the first of them gives. */
 export function reasonBlocks({ cells }: Run): Block[] {
   const faulty = cells.filter(({ outcome }) => ['degraded', 'intermittent', 'broken'].includes(outcome));
-  const rows = [
-    ...groupBy(faulty, ({ deployment, outcome, reason }) => `${deployment}\n${outcome}\n${reason}`).values(),
-  ].map((alike) => {
-    const { deployment, outcome, reason = '' } = alike[0] as Cell;
-    return [code(deployment), alike.map(({ client }) => client).join(', '), OUTCOME[outcome].word, reason];
+  const rows = [...groupBy(faulty, ({ deployment, outcome }) => `${deployment} ${outcome}`).values()].map((alike) => {
+    const { deployment, client, outcome, reason = '' } = alike[0] as Cell;
+    return [
+      deployment,
+      OUTCOME[outcome].word,
+      alike.length > 1 ? `${client} and ${alike.length - 1} more` : client,
+      reason,
+    ];
   });
   if (rows.length === 0) return [];
   return [
     details('Why cells are degraded, intermittent or broken', [
-      table(['Deployment', 'Clients', 'Outcome', 'Reason'], rows),
+      table(['Deployment', 'Outcome', 'Clients', 'Reason, for the first'], rows),
     ]),
   ];
 }

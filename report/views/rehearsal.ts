@@ -119,7 +119,8 @@ export function rehearseView(document: RehearseDocument): View {
 
 export function rehearsalBlocks(rehearsals: readonly Rehearsal[]): Block[] {
   return rehearsals.flatMap((rehearsal) => [
-    paragraph([strong(`${rehearsal.old} to ${rehearsal.new}. `), rehearsal.advice]),
+    heading(`${rehearsal.old} to ${rehearsal.new}`),
+    paragraph(rehearsal.advice),
     circumstances(rehearsal),
     overview(rehearsal),
     ...rehearsal.plans.flatMap((plan): Block[] => [
