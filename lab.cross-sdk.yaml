@@ -20,6 +20,7 @@ servers:
     command: sdks/.built/python-1/bin/python sdks/python/server_1.py sessions
     era: legacy
     features: { legacy: &asking [progress, prompt, resource, elicitation] }
+    env: &server { EXIT_WITH_STDIN: 1 }
     catalogue: true
     sessions: true
 
@@ -31,6 +32,7 @@ servers:
     command: sdks/.built/python-1/bin/python sdks/python/server_1.py stateless
     era: legacy
     features: { legacy: &basic [progress, prompt, resource] }
+    env: *server
     catalogue: true
     sessions: false
 
@@ -42,6 +44,7 @@ servers:
     command: sdks/.built/python-1/bin/python sdks/python/server_1.py http-sse
     era: legacy
     features: { legacy: *asking }
+    env: *server
     catalogue: true
     sessions: true
     transport: http-sse
@@ -54,6 +57,7 @@ servers:
     command: sdks/.built/python-2/bin/python sdks/python/server_2.py sessions
     era: dual
     features: { legacy: *asking, modern: &every [progress, prompt, resource, elicitation, list-changed, header-param] }
+    env: *server
     catalogue: true
     sessions: true
 
@@ -65,6 +69,7 @@ servers:
     command: sdks/.built/python-2/bin/python sdks/python/server_2.py stateless
     era: dual
     features: { legacy: *basic, modern: *every }
+    env: *server
     catalogue: true
     sessions: false
 
@@ -76,6 +81,7 @@ servers:
     command: sdks/.built/go-1.6/server sessions
     era: legacy
     features: { legacy: &every-legacy [progress, prompt, resource, elicitation, list-changed] }
+    env: *server
     catalogue: true
     sessions: true
 
@@ -87,6 +93,7 @@ servers:
     command: sdks/.built/go-1.6/server stateless
     era: legacy
     features: { legacy: *basic }
+    env: *server
     catalogue: true
     sessions: false
 
@@ -98,6 +105,7 @@ servers:
     command: sdks/.built/go-1.9/server sessions
     era: legacy
     features: { legacy: *every-legacy }
+    env: *server
     catalogue: true
     sessions: true
 
@@ -109,6 +117,7 @@ servers:
     command: sdks/.built/go-1.9/server stateless
     era: dual
     features: { legacy: *basic, modern: *every }
+    env: *server
     catalogue: true
     sessions: false
 
@@ -120,6 +129,7 @@ servers:
     command: sdks/.built/go-1.9/server modern
     era: modern
     features: { modern: *every }
+    env: *server
     catalogue: true
     sessions: false
 
@@ -131,6 +141,7 @@ servers:
     command: sdks/.built/go-1.9/server http-sse
     era: legacy
     features: { legacy: *every-legacy }
+    env: *server
     catalogue: true
     sessions: true
     transport: http-sse

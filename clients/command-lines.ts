@@ -15,7 +15,7 @@ const lineSchema = z.union([
   z.object({ ready: z.literal(true) }),
   z.object({ connection: z.int(), event: z.enum(['progress', 'tools-changed']) }),
   z.object({ id: z.int(), error: z.string() }),
-  z.object({ id: z.int(), result: z.unknown() }),
+  z.strictObject({ id: z.int(), result: z.unknown().optional(), error: z.null().optional() }),
 ]);
 const RESULTS = {
   connect: z.object({ version: z.string(), capabilities: z.array(z.string()).nullish() }),
@@ -66,7 +66,7 @@ class Driver {
     if (line === undefined) return;
     if ('ready' in line) this.#ready.resolve();
     else if ('event' in line) this.handlers.get(line.connection)?.[line.event]?.();
-    else if ('error' in line) this.#pending.get(line.id)?.reject(new Error(line.error));
+    else if (typeof line.error === 'string') this.#pending.get(line.id)?.reject(new Error(line.error));
     else this.#pending.get(line.id)?.resolve(line.result);
   }
 

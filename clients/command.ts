@@ -1,6 +1,7 @@
 // Clients that are programs of their own. docs/command-clients.md is their contract.
 import { CouldNotTell } from '../core/errors.ts';
 import { describeExit, startChild } from '../system/child.ts';
+import { LOOPBACK } from '../system/ports.ts';
 import { linesWalker } from './command-lines.ts';
 import { OutOfPatience, patiently } from './patience.ts';
 import type { Journey, LaneFeatures, Walker, WalkOptions } from './subject.ts';
@@ -49,7 +50,16 @@ async function runOnce({ command, cwd, env }: ClientCommand, url: string, option
   }
 }
 
-export function commandWalker(client: ClientCommand): Walker {
+/** Some HTTP libraries send even loopback traffic to $HTTP_PROXY, which cannot reach the tap. */
+function bypassingProxy(env: Record<string, string> = {}): Record<string, string> {
+  const { no_proxy, NO_PROXY } = { ...process.env, ...env };
+  const given = no_proxy || NO_PROXY;
+  const hosts = given === '*' ? given : [given, LOOPBACK].filter(Boolean).join(',');
+  return { ...env, no_proxy: hosts, NO_PROXY: hosts };
+}
+
+export function commandWalker(written: ClientCommand): Walker {
+  const client = { ...written, env: bypassingProxy(written.env) };
   if (client.protocol === 'lines') return linesWalker(client);
   return { walk: (url, _plan, options = {}) => runOnce(client, url, options), close: async () => {} };
 }

@@ -4,6 +4,7 @@ import asyncio
 import json
 import os
 import sys
+import threading
 from collections import Counter
 from typing import Annotated, Any
 from urllib.parse import quote
@@ -76,7 +77,16 @@ def register(server: Any, context_type: type) -> None:
         return JSONResponse({token: runs for token, runs in executions.items() if token.startswith(prefix)})
 
 
+def exit_with_stdin() -> None:
+    while os.read(0, 1024):
+        pass
+    os._exit(0)
+
+
 def serve(app: ASGIApp) -> None:
+    if os.environ.get("EXIT_WITH_STDIN") == "1":
+        threading.Thread(target=exit_with_stdin, daemon=True).start()
+
     async def say_what_arrived(scope: Scope, receive: Receive, send: Send) -> None:
         async def send_with_headers(message: Message) -> None:
             if message["type"] == "http.response.start":

@@ -5,6 +5,7 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
+	"io"
 	"log"
 	"net/http"
 	"net/url"
@@ -29,6 +30,12 @@ func mcpHeaders(header http.Header) [][2]string {
 }
 
 func serve(handler http.Handler) error {
+	if os.Getenv("EXIT_WITH_STDIN") == "1" {
+		go func() {
+			io.Copy(io.Discard, os.Stdin)
+			os.Exit(0)
+		}()
+	}
 	routes := http.NewServeMux()
 	// The SDK leaves the Origin check to this middleware of the standard library.
 	routes.Handle("/mcp", http.NewCrossOriginProtection().Handler(handler))
