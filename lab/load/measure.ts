@@ -83,13 +83,9 @@ async function measureUnredacted(job: Job): Promise<Outcome> {
   const { scenario, target, redactor, isDirect = false, change = target.call } = job;
   const run = await runK6(job);
   const mayHear = scenario === 'state' && change !== undefined;
-  const heard = mayHear ? await hearChange(target, change, job.signal) : { rows: [], trace: [] };
-  const unheard =
-    mayHear && heard.rows.length === 0
-      ? ['No listener heard of any change from the named tool, so change notifications were not tested.']
-      : [];
+  const heard = mayHear ? await hearChange(target, change, job.signal) : { rows: [], trace: [], notes: [] };
   if (run.inapplicable !== undefined && heard.rows.length === 0)
-    return { skipped: [run.inapplicable, ...unheard].join(' '), isInapplicable: true };
+    return { skipped: [run.inapplicable, ...heard.notes].join(' '), isInapplicable: true };
 
   const isFlatOut = job.rate === 'max' || job.journeys !== undefined;
   const figures = figuresOf(run, { isFlatOut, vus: job.vus ?? DEFAULT_VUS });
@@ -110,7 +106,7 @@ async function measureUnredacted(job: Job): Promise<Outcome> {
     asExpected: isSound,
     ...figures,
     state: scenario === 'state' ? [...(figures.state ?? []), ...heard.rows] : undefined,
-    notes: [...notesOn(job, run, figures), ...unheard],
+    notes: [...notesOn(job, run, figures), ...heard.notes],
     findings,
     untested,
   };

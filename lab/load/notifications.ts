@@ -57,12 +57,18 @@ async function makeChange(wire: Wire, { tool, arguments: values }: ToolCall): Pr
   return wire.send(modernRequest(wire.nextId(), 'tools/call', options), { conversation });
 }
 
+export interface Hearing {
+  rows: StateLoad[];
+  trace: Trace;
+  notes: string[];
+}
+
+function untried(why: string): Hearing {
+  return { rows: [], trace: [], notes: [`${why}, so change notifications were not tested.`] };
+}
+
 /** Calls a tool once while a dozen listeners wait. There are no rows if nobody heard, as it may change nothing. */
-export async function hearChange(
-  target: Target,
-  call: ToolCall,
-  signal?: AbortSignal,
-): Promise<{ rows: StateLoad[]; trace: Trace }> {
+export async function hearChange(target: Target, call: ToolCall, signal?: AbortSignal): Promise<Hearing> {
   const wire = openHttpWire(target, { signal });
   let changedOn: string | undefined;
   try {
@@ -71,7 +77,7 @@ export async function hearChange(
       listeners.map(({ acknowledged }) => acknowledged),
       ACKNOWLEDGE_MS,
     );
-    if (!decodeTrace(wire.trace).some(acknowledgementOf)) return { rows: [], trace: [] };
+    if (!decodeTrace(wire.trace).some(acknowledgementOf)) return untried('No subscription was acknowledged');
     changedOn = (await makeChange(wire, call)).exchange.instance;
     await allWithin(
       listeners.map(({ heard }) => heard),
@@ -90,6 +96,6 @@ export async function hearChange(
       return { replica, ok: hasHeard(listener), count: 1 } as const;
     });
   return trials.some(({ ok }) => ok)
-    ? { rows: stateRows('change-notifications', trials), trace: wire.trace }
-    : { rows: [], trace: [] };
+    ? { rows: stateRows('change-notifications', trials), trace: wire.trace, notes: [] }
+    : untried('No listener heard of any change from the named tool');
 }

@@ -9,7 +9,7 @@ import type { Target } from '../../core/target.ts';
 import { startBalancer } from '../../lb/balancer.ts';
 import { findProgram, missingProgram } from '../../system/programs.ts';
 import { hasCatalogue, type LabDeployment } from '../lab.ts';
-import type { Stage, StageContext } from '../stages/stage.ts';
+import type { Stage, StageContext, StageResult } from '../stages/stage.ts';
 import { CONTROL_PASSED } from './findings.ts';
 import { k6Version, type Pace } from './k6.ts';
 import { type Job, measure, type Outcome } from './measure.ts';
@@ -17,6 +17,7 @@ import { defaultPlan, type LoadEntry } from './plan.ts';
 
 /** A lab that does not list its load starts no more scenarios after this long. */
 const BUDGET_MS = 40_000;
+const OUT_OF_TIME = { notRun: 'The stage ran out of time. List what to run under "load" in the lab file.' };
 /** Journeys a second, which comes to a few hundred requests in each scenario. */
 const RATES: Record<ScenarioName, number> = { headers: 60, handshake: 120, affinity: 20, mixed: 60, state: 80 };
 const LOCAL: Pace = { seconds: 1, vus: 20 };
@@ -52,7 +53,11 @@ async function withOwnReplicas<T>(
     const headers = servers.flatMap((server) =>
       lab.servers.get(server)?.url ? [] : (lab.servers.get(server)?.headers ?? []),
     );
-    return await use(url ? { url, headers } : { notRun: front.unsupported.get(name) ?? '' }).finally(front.close);
+    const outcome = await use(url ? { url, headers } : { notRun: front.unsupported.get(name) ?? '' }).finally(
+      front.close,
+    );
+    if (front.death !== undefined) throw new CouldNotTell(front.death);
+    return outcome;
   } finally {
     await Promise.all(instances.map((instance) => instance.stop()));
   }
@@ -99,43 +104,58 @@ export function expecting(measured: Measurement, trips: readonly string[] | unde
   return [{ ...measured, role: 'faulty', asExpected: missed.length === 0 }, findings];
 }
 
-export const loadStage: Stage = async (context) => {
-  const { lab, launcher, balancer, progress, save } = context;
-  if (findProgram('k6') === undefined) {
-    return { section: { load: { status: 'not-run', reason: missingProgram('k6') } }, findings: [] };
-  }
-  const plan = lab.load ?? defaultPlan(lab);
-  if (plan.length === 0)
-    return { section: { load: { status: 'not-run', reason: 'The lab file lists no load.' } }, findings: [] };
-  const deployments = new Map(lab.deployments.map((deployment) => [deployment.name, deployment]));
-  const entrances = await launcher.expose(
-    lab.deployments.filter(({ name }) => plan.some((entry) => !entry.env && entry.deployment === name)),
-  );
-  const measured: Measured = { k6: await k6Version(), measurements: [], skipped: [] };
-  const findings: Finding[] = [];
-  const deadline = lab.load === undefined ? Date.now() + BUDGET_MS : Infinity;
+interface Report {
+  measurement?: Measurement;
+  skipped?: Measured['skipped'][number];
+  findings: Finding[];
+}
 
-  for (const [at, entry] of plan.entries()) {
-    const deployment = deployments.get(entry.deployment) as LabDeployment;
-    const use = (entrance: Entrance): Promise<Outcome> => measureAt(context, entry, deployment, entrance);
-    const late = Date.now() > deadline && { notRun: 'The stage ran out of time. List what to run under "load".' };
-    const outcome = await (entry.env
-      ? withOwnReplicas(context, deployment, entry.env, use)
-      : use(late || (entrances.get(deployment.name) as Entrance)));
-    progress(at + 1, plan.length);
-    if ('skipped' in outcome) {
-      measured.skipped.push({ scenario: entry.scenario, target: deployment.name, reason: outcome.skipped });
-      if (entry.trips && outcome.isInapplicable)
-        findings.push(findingOf(CONTROL_PASSED, { actual: outcome.skipped, exchanges: [] }));
-      continue;
-    }
-    const front = deployment.direct && !entry.env ? undefined : entry.env && launcher.attached ? 'embedded' : balancer;
-    const described = { ...outcome.measurement, about: entry.about ?? deployment.about, balancer: front };
-    const [measurement, against] = expecting(described, entry.trips);
-    measured.measurements.push(measurement);
-    findings.push(...against);
-    if (!measurement.passed)
-      save(`traces/load/${at + 1}-${entry.scenario}-${deployment.name}.har`, toHar(outcome.trace));
+async function runEntry(context: StageContext, entry: LoadEntry, shared: Entrance, position: number): Promise<Report> {
+  const { lab, launcher, balancer, save } = context;
+  const { scenario, env, trips } = entry;
+  const deployment = lab.deployments.find(({ name }) => name === entry.deployment) as LabDeployment;
+  const use = (entrance: Entrance): Promise<Outcome> => measureAt(context, entry, deployment, entrance);
+  const outcome = await (env ? withOwnReplicas(context, deployment, env, use) : use(shared));
+  if ('skipped' in outcome) {
+    const reason = outcome.skipped;
+    const findings =
+      trips && outcome.isInapplicable ? [findingOf(CONTROL_PASSED, { actual: reason, exchanges: [] })] : [];
+    return { skipped: { scenario, target: deployment.name, reason }, findings };
   }
-  return { section: { load: { status: 'ran', ...measured } }, findings, versions: { k6: measured.k6 } };
+  if (!outcome.measurement.passed)
+    save(`traces/load/${position}-${scenario}-${deployment.name}.har`, toHar(outcome.trace));
+  const front = deployment.direct && !env ? undefined : env && launcher.attached ? 'embedded' : balancer;
+  const about = entry.about ?? deployment.about;
+  const [measurement, findings] = expecting({ ...outcome.measurement, about, balancer: front }, trips);
+  return { measurement, findings };
+}
+
+const notRun = (reason: string): StageResult => ({ section: { load: { status: 'not-run', reason } }, findings: [] });
+
+export const loadStage: Stage = async (context) => {
+  const { lab, launcher, progress } = context;
+  const plan = lab.load ?? defaultPlan(lab);
+  if (plan.length === 0) return notRun('The lab file has nothing to load.');
+  if (findProgram('k6') === undefined) return notRun(missingProgram('k6'));
+  const k6 = await k6Version();
+  const entrances = await launcher.expose(
+    lab.deployments.filter(({ name }) => plan.some(({ env, deployment }) => !env && deployment === name)),
+  );
+  const deadline = lab.load === undefined ? Date.now() + BUDGET_MS : Infinity;
+  const reports: Report[] = [];
+  for (const [at, entry] of plan.entries()) {
+    const entrance = Date.now() > deadline ? OUT_OF_TIME : (entrances.get(entry.deployment) as Entrance);
+    reports.push(await runEntry(context, entry, entrance, at + 1));
+    progress(at + 1, plan.length);
+  }
+  const measurements = reports.flatMap(({ measurement }) => measurement ?? []);
+  const skipped = reports.flatMap((report) => report.skipped ?? []);
+  // Each scenario that meets a deployment's fault finds it again.
+  const faults = reports.flatMap(({ findings }, at) =>
+    findings.map((finding) => ({ finding, key: `${plan[at]?.deployment} ${finding.rule}` })),
+  );
+  const findings = faults
+    .filter(({ key }, at) => faults.findIndex((other) => other.key === key) === at)
+    .map(({ finding }) => finding);
+  return { section: { load: { status: 'ran', k6, measurements, skipped } }, findings, versions: { k6 } };
 };

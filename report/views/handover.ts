@@ -58,7 +58,7 @@ export function handoverSummary({ handovers }: Table): string {
 export function handoverBlocks(section: Table): Block[] {
   const pools = section.pools.map(({ client, shared, sticky }) => [
     CLIENTS[client],
-    shared.map((set) => set.join(' + ')).join('; ') || 'none',
+    shared.map((set) => set.join(' + ')).join('; ') || 'none proven',
     sticky.join(', ') || 'none',
   ]);
   return [

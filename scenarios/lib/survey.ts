@@ -16,6 +16,7 @@ import { FIRST_FREE_ID, type Opening } from './walker.ts';
 const TRIES = 8;
 const MOST_PAGES = 20;
 const LONGEST_PAUSE_SECONDS = 10;
+const HOW_TO_SIGN_IN = settings.isRecording ? '--bearer-env, -H or a lab file' : 'MCP_TOKEN or MCP_HEADERS';
 
 export interface Survey {
   clients: Era[];
@@ -33,7 +34,7 @@ export function ask(draft: Draft, conversation: Sent[] = [], deliberate?: string
   }
   conversation.push({ ...sent, deliberate });
   const decoded = decode(sent);
-  if (decoded.status === 401) stop('The endpoint answered 401. Pass a token in MCP_TOKEN, or headers in MCP_HEADERS.');
+  if (decoded.status === 401) stop(`The endpoint answered 401. Pass credentials with ${HOW_TO_SIGN_IN}.`);
   if (outcomeOf(decoded) === RATE_LIMITED) stop('The endpoint keeps answering 429 before any load. Try again later.');
   return decoded;
 }
@@ -54,7 +55,7 @@ function serves(draft: Draft, isServed: (decoded: Decoded) => boolean): boolean 
 function findClients(): Era[] {
   const legacy = serves(initialize(1, NEWEST_LEGACY), ({ result }) => result !== undefined);
   const modern = serves(modernRequest(1, 'server/discover', { toBase64 }), ({ answered }) => answered === 'modern');
-  if (!legacy && !modern) stop('Neither initialize nor server/discover got an MCP answer. Check MCP_URL.');
+  if (!legacy && !modern) stop('Neither initialize nor server/discover got an answer over Streamable HTTP.');
   return ERAS.filter((era) => ({ legacy, dual: true, modern })[era]);
 }
 

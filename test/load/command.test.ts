@@ -116,6 +116,38 @@ describe.skipIf(lacks('k6'))('load on a server of the user', () => {
     expect(measurement.findings[0].evidence[0].reply.status).toBe(503);
   });
 
+  test('a server that hangs, or resets mid-reply, has that counted by kind and kept out of the latencies', async () => {
+    let listings = 0;
+    const { url } = await watch(upstream, ({ body }, reply) => {
+      const turn = isListing(body) ? ++listings : 0;
+      if (turn === 2)
+        reply.writeHead(200, { 'Content-Type': 'text/event-stream' }).write('data: {', () => reply.destroy());
+      return (turn === 1 || turn === 2) && 'handled';
+    });
+    const { failures, failed, latency } = await measured('handshake', url, {
+      calls: [],
+      journeys: 6,
+      timeoutSeconds: 4,
+    });
+    expect([failures, latency.samples]).toEqual([{ 'connection-cut': 1, timeout: 1 }, failed.of - 2]);
+  });
+
+  test('a server without tools, or with a huge and deeply nested list, is no fault', async () => {
+    const nested = JSON.parse(`${'['.repeat(1000)}${']'.repeat(1000)}`);
+    const edits = [
+      (result) => delete result.capabilities?.tools,
+      (result) =>
+        result.tools?.push({ name: 'big', description: 'x'.repeat(1e6), inputSchema: { type: 'object', nested } }),
+    ];
+    for (const edit of edits) {
+      const url = await mutant(upstream, { answer: ({ message }) => void (message?.result && edit(message.result)) });
+      expect(await measured('handshake', url, { calls: [], journeys: 6 })).toMatchObject({
+        passed: true,
+        findings: [],
+      });
+    }
+  });
+
   test("keeps no cookie, since the SDKs' clients do not", async () => {
     const { url, seen } = await watch(upstream, (_, reply) => void reply.setHeader('Set-Cookie', 'route=1; Path=/'));
     await measured('mixed', url, { journeys: 3, vus: 1 });
