@@ -1,5 +1,4 @@
 import { once } from 'node:events';
-import { toHar } from '../core/capture/har.ts';
 import { Redactor } from '../core/capture/redact.ts';
 import type { GauntletDocument, Walk } from '../core/results/gauntlet.ts';
 import { BEHAVIOUR_SUMMARIES, BEHAVIOURS, type Behaviour } from '../lab/gauntlet/behaviours.ts';
@@ -91,15 +90,12 @@ export async function serveGauntlet(options: GauntletOptions, signal: AbortSigna
     clearTimeout(timer);
     await course.close();
   }
-  const made = attempts(true);
-  const document = documentOf(judged(made));
+  const document = documentOf(judged(attempts(true)));
   const isJudged = document.walks.some(({ verdict }) => verdict === 'pass' || verdict === 'fail');
   // A failed walk is already among the cases as its finding, which --accept may have accepted.
   const cases = gauntletCases(document).filter(({ status }) => status !== 'failure');
-  const har = (): string => toHar(made.flatMap(({ trace }) => trace));
   return emit(document, viewOf, options, {
     ...(!isJudged && { couldNotTell: 'No host got far enough to be judged.' }),
     cases,
-    har,
   });
 }

@@ -20,7 +20,7 @@ export const gauntletCommand: DeclareCommand = (program, signal) => {
       'every version that the host supports, with commas',
       versionList('--client-versions'),
     );
-  addOutputOptions(command, { har: true })
+  addOutputOptions(command)
     .addHelpText(
       'after',
       `

@@ -2,6 +2,7 @@ import { messageOf, UsageError } from '../errors.ts';
 import type { Exchange, Trace } from '../exchange.ts';
 import { headerValue } from '../headers.ts';
 import { asObject } from '../jsonrpc.ts';
+import { labReport } from '../lab-report.ts';
 import type { Explanation } from '../results/explain.ts';
 import { looksLikeCurl, readCurl } from './read-curl.ts';
 import { readError } from './read-error.ts';
@@ -91,6 +92,10 @@ function whyEmpty(text: string, { source, ignored }: Capture): string {
   return `It holds no MCP traffic. It should be ${KINDS}.`;
 }
 
+function withLabReport(exchange: Exchange): Exchange {
+  return Object.assign(exchange, labReport(exchange.reply?.headers ?? []));
+}
+
 /** Tells from its content what a capture is, reads it and redacts it. */
 export function readCapture(raw: string): Capture {
   if (raw.trim() === '') throw new UsageError(`It is empty. It should be ${KINDS}.`);
@@ -103,5 +108,5 @@ export function readCapture(raw: string): Capture {
   if (capture.trace.length === 0) throw new UsageError(whyEmpty(raw, capture));
   // The lines around the messages may name a secret that one of them echoes.
   if (!isHar) redactor.text(raw);
-  return { ...capture, trace: redactor.trace(capture.trace) };
+  return { ...capture, trace: redactor.trace(capture.isOneServer ? capture.trace : capture.trace.map(withLabReport)) };
 }

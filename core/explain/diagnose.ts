@@ -67,7 +67,7 @@ function fromFailure(decoded: Decoded, { selected }: Facts): Diagnosis {
   const supports = named.length > 0 ? `It supports ${named.join(', ')}.` : undefined;
   const isAboutVersion =
     error?.code === ERROR.unsupportedVersion || /protocol.?version/i.test(exchange.reply?.body ?? '');
-  const what = `${told(decoded)}.`;
+  const what = `${told(decoded).replace(/\.$/, '')}.`;
   const found = (kind: Diagnosis['kind'], ...parts: (string | undefined)[]): Diagnosis => ({
     kind,
     summary: sentence(...parts),
@@ -102,7 +102,7 @@ function fromFailure(decoded: Decoded, { selected }: Facts): Diagnosis {
         : `The server does not speak ${decoded.version}:`;
     return found('no-shared-version', why, what, supports);
   }
-  return found('could-not-tell', what, meaningOf(decoded), supports);
+  return found('could-not-tell', meaningOf(decoded), `The first failure: ${what}`);
 }
 
 function fromCounterOffer(conversation: Conversation, { proposed, selected = '', clientVersions }: Facts): Diagnosis {

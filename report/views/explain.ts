@@ -108,6 +108,14 @@ function conversationBlocks([record, ...alike]: ConversationRecord[]): Block[] {
   ];
 }
 
+/** With no request there is no record to show. */
+function errorBlocks(records: ConversationRecord[]): Block[] {
+  return records.flatMap(({ diagnosis, serverVersions }) => [
+    verdict(toneOf(diagnosis), diagnosis.summary),
+    ...(serverVersions.versions.length > 0 ? [facts([['Server supports', setText(serverVersions)]])] : []),
+  ]);
+}
+
 export function explainView(explanation: Explanation): View {
   const { source, exchanges, ignored, conversations, findings, untested } = explanation;
   const failedAt = ({ diagnosis }: ConversationRecord): number =>
@@ -129,7 +137,9 @@ export function explainView(explanation: Explanation): View {
   return {
     title: `Read ${SOURCES[source]}: ${count(exchanges, 'exchange')} in ${count(conversations.length, 'conversation')}${left}`,
     blocks: [
-      ...kinds.slice(0, MOST_CONVERSATIONS).flatMap(conversationBlocks),
+      ...kinds
+        .slice(0, MOST_CONVERSATIONS)
+        .flatMap((kind) => (source === 'error' ? errorBlocks(kind) : conversationBlocks(kind))),
       ...(more > 0 ? [paragraph(`${count(more, 'more kind')} of conversation in --json.`)] : []),
       ...(inOrder.length > 0
         ? [heading('Findings, earliest first'), { type: 'findings', findings: inOrder } as const]
