@@ -55,6 +55,8 @@ export async function tapUrl(url: string, options: TapOptions, signal: AbortSign
 
 /** Stands in for the server: its input, output, errors and exit code all pass through unchanged. */
 export async function tapCommand([command = '', ...args]: string[], out: string, signal: AbortSignal): Promise<number> {
+  const child = startChild(command, { args });
+  if (child.process.pid === undefined) throw new UsageError(`${command} ${describeExit(await child.exited)}.`);
   const file = new HarFile(out);
   const secrets = Object.entries(process.env).flatMap(([name, value]) =>
     value && isSecretVariable(name) ? [value] : [],
@@ -69,7 +71,6 @@ export async function tapCommand([command = '', ...args]: string[], out: string,
     onProgress: recorder.onProgress,
     onEnd: recorder.onEnd,
   });
-  const child = startChild(command, { args });
   // A host that has stopped reading the log still needs its server.
   process.stderr.on('error', () => {});
   say(`mcp-lab tap: saving to ${resolve(file.path)}`);
@@ -85,7 +86,6 @@ export async function tapCommand([command = '', ...args]: string[], out: string,
   process.stdin.destroy();
   exchanges.close(hasClientLeft ? undefined : { code: exit.code, signal: exit.signal, stderr: child.lastErrors() });
   const explanation = recorder.close();
-  if (exit.error) throw new UsageError(`${command} ${describeExit(exit)}.`);
   process.stderr.write(`\n${toTerminal(explainView(explanation), terminalOf(process.stderr))}`);
   return exit.code ?? 128 + (exit.signal ? constants.signals[exit.signal] : 0);
 }

@@ -1,11 +1,11 @@
-import { isDistinctive, isPlaceholder, REDACTED } from './secrets.ts';
+import { isDistinctive, isPlaceholder, percentDecoded, REDACTED } from './secrets.ts';
 
 const SECRET_NAME =
   '(?:(?<!progress)token|secret|passw(?:or)?d|passphrase|(?:api|access|private|secret)[_-]?key|authorization|cookie|credentials?|code_verifier)';
 const SESSION_NAME = 'session[_-]?id';
 const NAME = `(${SECRET_NAME}|${SESSION_NAME})`;
 
-const ANY_HINT = new RegExp(`${NAME}|bearer |eyJ|@|sk-|gh[pousr]_|github_pat_|xox|AKIA`, 'i');
+const ANY_HINT = new RegExp(`${NAME}|[?&](?:key|sig)|bearer |eyJ|@|sk-|gh[pousr]_|github_pat_|xox|AKIA`, 'i');
 const JSON_FIELD = new RegExp(String.raw`${NAME}("\s*:\s*")([^"\\]*(?:\\.[^"\\]*)*)`, 'gi');
 /** The same inside a JSON string, as in a tool's text result. */
 const NESTED_FIELD = new RegExp(String.raw`${NAME}(\\"\s*:\s*\\")((?:[^"\\]|\\\\(?:\\.|[^"\\])|\\[^"\\])*)`, 'gi');
@@ -15,6 +15,8 @@ const ASSIGNMENT = new RegExp(
   'gi',
 );
 const BEARER = /\b(Bearer )([\w.~+/-]{8,}=*)(?![\w.~+/=-]|\\?"\w)/gi;
+const QUERY_KEY = /(?<=[?&](?:key|sig|signature)=)[^\s"'\\&#]+/gi;
+const COOKIE_LINE = /(?<=cookie: ?)[\w.-]+=[^\n"'\\]*/gi;
 const USERINFO = /(?<=:\/\/)[^\s/"\\?#]{1,512}(?=@)/g;
 const WELL_KNOWN =
   /(?<![\w-])(?:eyJ[\w-]{8,}\.[\w-]{8,}\.[\w-]*|(?:sk-|gh[pousr]_|github_pat_|xox[a-z]-|AKIA)[\w-]{16,})/g;
@@ -36,7 +38,8 @@ export function erasePatterns(text: string, finder: Finder): string {
   if (!ANY_HINT.test(text)) return text;
   const hide = (value: string): string => {
     if (value === '' || isPlaceholder(value)) return value;
-    finder.secret(value);
+    const decoded = value.includes('%') ? percentDecoded(value) : value;
+    for (const secret of new Set([value, decoded, decoded.slice(decoded.indexOf(':') + 1)])) finder.secret(secret);
     return REDACTED;
   };
   const field = (_: string, name: string, between: string, value: string): string =>
@@ -44,6 +47,8 @@ export function erasePatterns(text: string, finder: Finder): string {
   return text
     .replace(JSON_FIELD, field)
     .replace(NESTED_FIELD, field)
+    .replace(COOKIE_LINE, (line) => line.replace(/(?<==)[^;\s]+/g, hide))
+    .replace(QUERY_KEY, hide)
     .replace(ASSIGNMENT, (whole, name: string, between: string, value: string) =>
       // After a colon it may be prose, as in "Invalid token: expired".
       /=|'|Bearer|Basic|^ /.test(between) || isDistinctive(value) ? field(whole, name, between, value) : whole,

@@ -67,9 +67,9 @@ function remember<Value>(map: Map<string, Value>, key: string, value: Value, mos
 
 type Eraser = (text: string) => string;
 
-function distinctiveEraser(secret: string): Eraser {
+function distinctiveEraser(secret: string, standIn = REDACTED): Eraser {
   const forms = [...new Set([...textForms(secret), ...base64Forms(secret)])];
-  return (text) => forms.reduce((rest, form) => (rest.includes(form) ? rest.replaceAll(form, REDACTED) : rest), text);
+  return (text) => forms.reduce((rest, form) => (rest.includes(form) ? rest.replaceAll(form, standIn) : rest), text);
 }
 
 /** A short or word-like secret is erased as a whole word, and in JSON only from values that the protocol does not read. */
@@ -116,7 +116,12 @@ export class Secrets {
     const alias = isAliased
       ? known
       : `${kind}-alias-${++this.#aliases}${/[^\x21-\x7e]/.test(value) ? NOT_VISIBLE : ''}`;
-    if (!isAliased) remember(this.#standIns, value, alias, MOST_WORDS);
+    if (isAliased) return alias;
+    remember(this.#standIns, value, alias, MOST_WORDS);
+    // The search by words would miss it.
+    if (isDistinctive(value) && value.match(LONG_WORD)?.[0] !== value) {
+      remember(this.#recent, value, distinctiveEraser(value, alias), MOST_RECENT);
+    }
     return alias;
   }
 

@@ -28,10 +28,15 @@ const KIND_OF_RULE: Record<string, Diagnosis['kind']> = {
   'fleet/session-affinity': 'other-instance',
 };
 
+/** The codes with which the SDKs' transports refuse a request. They stand in for a status that a log does not show. */
+const TRANSPORT_CODES = [-32000, -32001, ERROR.invalidRequest];
+
 const sentence = (...parts: (string | undefined)[]): string => parts.filter(Boolean).join(' ');
 
+const stated = (decoded: Decoded): string => `${told(decoded).replace(/\.$/, '')}.`;
+
 function fromFinding(decoded: Decoded, { rule, summary }: Finding): Diagnosis {
-  const where = `The first sign: ${told(decoded)}.`;
+  const where = `The first sign: ${stated(decoded)}`;
   return {
     kind: KIND_OF_RULE[rule] ?? 'other-fault',
     summary: sentence(summary, where),
@@ -48,6 +53,7 @@ function breaksConnection(decoded: Decoded): boolean {
   if (!shows(decoded, 'request-body') && !decoded.result) return isRefused(decoded) || !!meaningOf(decoded);
   if (method === 'initialize' || method === 'server/discover') return isRefused(decoded);
   if (error?.code === ERROR.methodNotFound && answered === 'modern') return false;
+  if (!shows(decoded, 'reply-status') && TRANSPORT_CODES.includes(error?.code ?? 0)) return true;
   return status >= 400 || MODERN_ERROR_CODES.includes(error?.code ?? 0);
 }
 
@@ -67,7 +73,7 @@ function fromFailure(decoded: Decoded, { selected }: Facts): Diagnosis {
   const supports = named.length > 0 ? `It supports ${named.join(', ')}.` : undefined;
   const isAboutVersion =
     error?.code === ERROR.unsupportedVersion || /protocol.?version/i.test(exchange.reply?.body ?? '');
-  const what = `${told(decoded).replace(/\.$/, '')}.`;
+  const what = stated(decoded);
   const found = (kind: Diagnosis['kind'], ...parts: (string | undefined)[]): Diagnosis => ({
     kind,
     summary: sentence(...parts),
@@ -127,7 +133,7 @@ function fromSuccess(conversation: Conversation, facts: Facts): Diagnosis {
   if (probe?.asked === 'modern' && conversation.handshake) {
     return {
       kind: 'fallback',
-      summary: `The client fell back to the handshake, and both agreed on ${selected}, after ${told(probe)}.`,
+      summary: `The client fell back to the handshake, and both agreed on ${selected}, after ${stated(probe)}`,
     };
   }
   return { kind: 'agreed', summary: `Both sides agreed on ${selected}.` };

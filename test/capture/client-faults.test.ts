@@ -4,9 +4,10 @@ import { readCapture } from '../../core/capture/read.ts';
 import { explain } from '../../core/explain/explain.ts';
 import { legacyRequest } from '../../core/requests.ts';
 import { explainSchema } from '../../core/results/explain.ts';
-import { exchange } from '../support/traces.ts';
+import { exchange, modern } from '../support/traces.ts';
 import {
   byHost,
+  DISCOVERED,
   discover,
   GONE,
   hello,
@@ -147,6 +148,15 @@ describe('the modern lane', () => {
   test('needs the headers that a bridge from stdio leaves out', () => {
     const bridged = without(discover(refusal('No header', -32020)), 'MCP-Protocol-Version', 'Mcp-Method');
     expect(explained([bridged]).found).toEqual(['violation client/modern-headers']);
+  });
+
+  test('needs a mirrored parameter, unless the client has let the schema go and lists again', () => {
+    const inputSchema = { type: 'object', properties: { region: { type: 'string', 'x-mcp-header': 'Region' } } };
+    const listed = () => modernList({ result: { ...DISCOVERED.result, tools: [{ name: 'a', inputSchema }] } });
+    const params = { name: 'a', arguments: { region: 'eu' } };
+    const call = exchange(modern('tools/call', { params }), refusal('No Mcp-Param-Region', -32020));
+    expect(explained([listed(), call]).found).toEqual(['violation client/modern-headers']);
+    expect(explained([listed(), call, listed()]).found).toEqual([]);
   });
 
   test('is not given up on a modern error', () => {

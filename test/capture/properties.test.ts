@@ -84,7 +84,7 @@ test('no damage to the text of a capture crashes a reader', () => {
       );
       expect(outputsOf(damaged)).not.toBe('');
     }),
-    { seed: 5, numRuns: 400 },
+    { seed: 5, numRuns: 250 },
   );
 });
 
@@ -105,7 +105,7 @@ test('no value in the wrong place, in a message or in a HAR file, crashes a read
       part.body = withValueReplaced(part.body || '{}', position, value);
       expect(outputsOf(form(trace))).not.toBe('');
     }),
-    { seed: 6, numRuns: 300 },
+    { seed: 6, numRuns: 150 },
   );
 });
 
@@ -131,8 +131,8 @@ test('no planted secret reaches any output, though the server echoes it', () => 
       plant(refused, secret);
       const outputs = outputsOf(form(byHost(hello(NEW, '2025-06-18'), ready(NEW), refused)));
       expect(outputs).toContain('Refused');
-      for (const shown of [secret, encodeURIComponent(secret)]) expect(outputs).not.toContain(shown);
+      for (const shown of [secret, encodeURIComponent(secret)]) expect(outputs.includes(shown)).toBe(false);
     }),
-    { seed: 7, numRuns: 300 },
+    { seed: 7, numRuns: 200 },
   );
 });

@@ -19,16 +19,18 @@ function judgeFlaws(decoded: Decoded, kind: Flaw['kind'], more: Flaw[] = []): Ju
   return [[decoded, own.length > 0 ? `${decoded.method} has ${own.join(' and ')}` : undefined]];
 }
 
-/** `Mcp-Param-*` is due only once the client has been shown the tool's schema. */
+/** `Mcp-Param-*` is due only while the client holds the tool's schema. One that lists again later may have let it go. */
 function judgeHeaders({ turns: own }: Conversation): Judged[] {
   const schemas = new Map<unknown, unknown>();
+  const lastList = own.findLast(({ decoded }) => decoded.method === 'tools/list')?.decoded.index ?? 0;
   return own.flatMap(({ decoded }) => {
     const { method, params, result, exchange } = decoded;
     if (Array.isArray(result?.tools)) {
       for (const tool of result.tools) schemas.set(asObject(tool)?.name, asObject(tool)?.inputSchema);
     }
     if (!showsHeaders(decoded) || decoded.meta?.[META.version] === undefined) return [];
-    const due = method === 'tools/call' ? mirroredParameters(schemas.get(params?.name), params?.arguments) : [];
+    const holdsSchema = method === 'tools/call' && decoded.index > lastList;
+    const due = holdsSchema ? mirroredParameters(schemas.get(params?.name), params?.arguments) : [];
     const missing = due.filter(([name]) => headerValue(exchange.request.headers, name) === undefined);
     return judgeFlaws(
       decoded,

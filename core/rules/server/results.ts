@@ -4,7 +4,7 @@ import { ERROR, type Lane, NEWEST_MODERN, REVISIONS, specLink } from '../../prot
 import { describeReply, isConclusive, quoted } from '../../replies.ts';
 import { judgeEach, type Rule, untested } from '../../rule.ts';
 import { type Fields, type FieldType, RESULT_SHAPES } from '../../shapes.ts';
-import { groupBy, view } from '../../views.ts';
+import { groupBy, shows, view } from '../../views.ts';
 import { isComplete } from './modern-results.ts';
 import { acceptedProposals, isModernResult, legacyLane, negotiatesEvenly, soundModern } from './seen.ts';
 
@@ -162,8 +162,13 @@ const advertised: Rule = {
   expected: 'A result for the list of each capability that it declares, even if the list is empty.',
   fix: 'Serve the list on that lane, or stop declaring the capability there.',
   judge: (trace) => {
-    // A 404 in a session means that the session ended, which a server may do at any time.
-    const legacy = legacyLane(trace).filter(({ status, sessionSent }) => status !== 404 || sessionSent === undefined);
+    // On the legacy lane a 4xx is about the session or the headers, not the list, and a log may hide that status.
+    const legacy = legacyLane(trace).filter(
+      (one) =>
+        one.result !== undefined ||
+        one.error?.code === ERROR.methodNotFound ||
+        (shows(one, 'reply-status') && Math.trunc((one.status ?? 0) / 100) !== 4),
+    );
     const lists = [
       ...advertisedLists(trace, 'modern', soundModern(trace)),
       ...advertisedLists(trace, 'legacy', negotiatesEvenly(trace) ? legacy : []),
