@@ -51,13 +51,22 @@ function headerFlaws(decoded: Decoded, method: string): Flaw[] {
   ];
 }
 
+/** Most rules ask, so each exchange is examined once. */
+const knownFlaws = new WeakMap<Decoded, Flaw[] | undefined>();
+
 /**
  * What is wrong with a request that asks for the modern lane, judged from its content alone. It is undefined for any
  * other exchange, and where the capture shows too little. `Mcp-Param-*` is left out: that needs the tool's schema.
  */
 export function modernFlaws(decoded: Decoded): Flaw[] | undefined {
-  const { asked, method, sent, exchange } = decoded;
-  if (asked !== 'modern' || method === undefined || sent[0]?.id === undefined) return undefined;
+  if (decoded.asked !== 'modern') return undefined;
+  if (!knownFlaws.has(decoded)) knownFlaws.set(decoded, findFlaws(decoded));
+  return knownFlaws.get(decoded);
+}
+
+function findFlaws(decoded: Decoded): Flaw[] | undefined {
+  const { method, sent, exchange } = decoded;
+  if (method === undefined || sent[0]?.id === undefined) return undefined;
   if (!shows(decoded, 'request-body')) return undefined;
   if (exchange.transport === 'stdio') return envelopeFlaws(decoded);
   return shows(decoded, 'request-headers') ? [...envelopeFlaws(decoded), ...headerFlaws(decoded, method)] : undefined;

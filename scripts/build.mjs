@@ -7,6 +7,18 @@ const programs = {
   server: 'servers/main.ts',
 };
 
+// Importing a built-in as an ES module runs all its lazy getters. For node:http that loads a whole HTTP library that
+// nothing here uses, at a tenth of a probe's time and memory.
+const lazyBuiltins = {
+  name: 'lazy-builtins',
+  setup(builder) {
+    builder.onResolve({ filter: /^node:/ }, ({ path }) => ({ path, namespace: 'builtin' }));
+    builder.onLoad({ filter: /./, namespace: 'builtin' }, ({ path }) => ({
+      contents: `module.exports = process.getBuiltinModule('${path}');`,
+    }));
+  },
+};
+
 export function bundle(entryPoints) {
   return build({
     entryPoints,
@@ -14,6 +26,7 @@ export function bundle(entryPoints) {
     bundle: true,
     splitting: true,
     packages: 'external',
+    plugins: [lazyBuiltins],
     platform: 'node',
     format: 'esm',
     target: 'node20.19',

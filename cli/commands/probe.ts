@@ -37,6 +37,8 @@ export const declareProbe: DeclareCommand = (program, signal) => {
   addOutputOptions(withTargetOptions(command), { har: true })
     .addHelpText('after', EXAMPLES)
     .action(async (words: string[], options) => {
+      // A probe is over before optimised code repays the time and memory that compiling it takes.
+      (await import('node:v8')).setFlagsFromString('--no-turbofan --no-maglev');
       const { probeCommand } = await import('../probe.ts');
       process.exitCode = await probeCommand(words, options, signal);
     });

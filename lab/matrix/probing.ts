@@ -1,10 +1,12 @@
 import { probe } from '../../clients/probe/probe.ts';
 import { TOOL } from '../../core/catalogue.ts';
 import { decodeTrace } from '../../core/decode.ts';
-import { NEWEST_MODERN, specLink } from '../../core/protocol.ts';
+import { findingOf } from '../../core/judge.ts';
+import { NEWEST_MODERN, REVISIONS, specLink } from '../../core/protocol.ts';
 import type { Finding } from '../../core/results/finding.ts';
 import type { ProbeResult } from '../../core/results/probe.ts';
 import type { RunServer } from '../../core/results/run.ts';
+import type { Rule } from '../../core/rule.ts';
 import { handshakes } from '../../core/views.ts';
 import { hasCatalogue, type LabServer, type Replica, replicasOf } from '../lab.ts';
 import type { MatrixContext } from './context.ts';
@@ -17,20 +19,27 @@ export interface Probed extends Pick<ServerProfile, 'transport' | 'sessions'> {
   summary: NonNullable<RunServer['probe']>;
 }
 
+export const DECLARED_ERA: Omit<Rule, 'judge'> = {
+  id: 'lab/declared-era',
+  level: 'hazard',
+  blame: 'fleet',
+  revisions: REVISIONS,
+  spec: specLink(NEWEST_MODERN, 'basic/versioning#compatibility-matrix'),
+  summary: 'A server is not of the era that the lab file declares, so routing by its era is unsafe.',
+  expected: 'The era that the probe proves is the one in the lab file.',
+  fix: "Deploy the build that you meant, or correct the server's era in the lab file.",
+};
+
 function wrongEra({ name, era }: LabServer, probed: ProbeResult): Finding[] {
   if (era === undefined || probed.era === era) return [];
   return [
-    {
-      rule: 'lab/declared-era',
-      level: 'hazard',
-      blame: 'fleet',
+    findingOf(DECLARED_ERA, {
       summary: `${name} is not of the era that the lab file declares, so routing by its era is unsafe.`,
       expected: `A ${era} server.`,
       actual: `It is ${probed.era}, and served ${probed.versions.join(', ')}.`,
       fix: `Deploy the build that you meant, or correct servers.${name}.era.`,
-      spec: specLink(NEWEST_MODERN, 'basic/versioning#compatibility-matrix'),
-      evidence: [],
-    },
+      exchanges: [],
+    }),
   ];
 }
 
