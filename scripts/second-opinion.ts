@@ -5,6 +5,7 @@ import { join } from 'node:path';
 import { peer } from '../bench/peers.ts';
 import { probe } from '../clients/probe/probe.ts';
 import { TOOL } from '../core/catalogue.ts';
+import { clip } from '../core/evidence.ts';
 import { NEWEST_LEGACY, NEWEST_MODERN } from '../core/protocol.ts';
 import { loadLab } from '../lab/file/load.ts';
 import type { Lab, LabDeployment } from '../lab/lab.ts';
@@ -92,7 +93,7 @@ async function compare(name: string, url: string): Promise<void> {
   ]);
   for (const [id, detail] of remarks) {
     if (rows.some((row) => row.includes(`\`${id}\``) && row.includes(`\`${name}\``))) continue;
-    console.log(`  not explained in ${PAGE}: ${id}: ${detail}`);
+    console.log(`  not explained in ${PAGE}: ${id}: ${clip(detail ?? 'a warning', 300)}`);
     process.exitCode = 1;
   }
 }

@@ -15,10 +15,13 @@ export const serverCommand = (build: BuildName) => [process.execPath, packagePat
 
 /** Starts a real SDK server on a free port. `env` takes INSTANCE, PORT, STATE_KEY, CHANGE_BUS and ALLOWED_HOSTS. */
 export async function startServer(build: BuildName, env: Record<string, string> = {}): Promise<RunningServer> {
-  const [command, ...args] = serverCommand(build);
-  const child = startChild(command, { args, env: { PORT: '0', INSTANCE: build, EXIT_WITH_STDIN: '1', ...env } });
+  const args = serverCommand(build).slice(1);
+  const child = startChild(process.execPath, {
+    args,
+    env: { PORT: '0', INSTANCE: build, EXIT_WITH_STDIN: '1', ...env },
+  });
   const first = await Promise.race([once(child.process.stdout, 'data'), child.exited]);
   if (!Array.isArray(first)) throw new Error(`${build} ${describeExit(first)}: ${child.lastOutput()}`);
-  const [url] = /http:\S+/.exec(String(first[0]));
+  const url = /http:\S+/.exec(String(first[0]))?.[0] as string;
   return { url, port: Number(new URL(url).port), child, stop: () => child.stop() };
 }
