@@ -4,6 +4,7 @@ import { build } from 'esbuild';
 
 const programs = {
   'mcp-lab': 'cli/main.ts',
+  api: 'api/index.ts',
   server: 'servers/main.ts',
 };
 

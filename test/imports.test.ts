@@ -12,6 +12,7 @@ const MAY_IMPORT = {
   lb: ['core', 'system'],
   lab: ['core', 'system', 'servers', 'clients', 'lb', 'scenarios', 'report'],
   cli: ['core', 'system', 'clients', 'lb', 'scenarios', 'report', 'lab'],
+  api: ['core', 'system', 'clients', 'lb', 'scenarios', 'report', 'lab', 'cli'],
 };
 
 function importsOf(folder) {
