@@ -1,0 +1,2 @@
+servers:
+  mine: { builtin: dual-sessions }
