@@ -8,6 +8,8 @@ export const BENCHMARKS: Record<string, () => Promise<{ default: Benchmark }>> =
   scenario: () => import('./scenario.ts'),
   'era-routing': () => import('./era-routing.ts'),
   probe: () => import('./probe.ts'),
+  balancer: () => import('./balancer.ts'),
+  rehearse: () => import('./rehearse.ts'),
   page: () => import('./page.ts'),
   diff: () => import('./diff.ts'),
 };

@@ -1,6 +1,8 @@
-import { readdirSync, readFileSync } from 'node:fs';
+import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { type ChildOptions, describeExit, startChild } from '../system/child.ts';
 import { packagePath } from '../system/paths.ts';
+import { requireProgram } from '../system/programs.ts';
 
 export const CLI = packagePath('dist/mcp-lab.js');
 const SAMPLE_MS = 20;
@@ -63,4 +65,13 @@ export async function timeNode(args: readonly string[], runs = 5, options: TimeO
     peakMiB: Math.max(...costs.map(({ peakMiB }) => peakMiB)),
     stdout: costs.at(-1)?.stdout ?? '',
   };
+}
+
+/** The requests per second of a k6 script. It throws if a threshold of the script's fails. */
+export async function k6Rate(source: string, scratch: string): Promise<number> {
+  const [script, summary] = [join(scratch, 'bare.js'), join(scratch, 'bare.json')];
+  writeFileSync(script, source);
+  const args = ['run', '--quiet', '--no-usage-report', '--address=', `--summary-export=${summary}`, script];
+  await timeProcess(requireProgram('k6'), { args });
+  return JSON.parse(readFileSync(summary, 'utf8')).metrics.http_reqs.rate;
 }

@@ -1,6 +1,4 @@
 // What checking every reply costs: the `mixed` scenario against a k6 script that sends the same requests and reads nothing.
-import { readFileSync, writeFileSync } from 'node:fs';
-import { join } from 'node:path';
 import { NEWEST_LEGACY } from '../core/protocol.ts';
 import { type Draft, endSession, initialize, initialized, legacyRequest, modernRequest } from '../core/requests.ts';
 import { loadLab } from '../lab/file/load.ts';
@@ -8,9 +6,8 @@ import { openLauncher } from '../lab/launch/open.ts';
 import { figuresOf } from '../lab/load/figures.ts';
 import { runK6 } from '../lab/load/k6.ts';
 import { toBase64 } from '../system/base64.ts';
-import { requireProgram } from '../system/programs.ts';
 import type { Benchmark, Figure } from './benchmark.ts';
-import { median, timeProcess } from './measure.ts';
+import { k6Rate, median } from './measure.ts';
 
 const SECONDS = 3;
 const ROUNDS = 3;
@@ -48,14 +45,6 @@ export default function () {
 }`;
 }
 
-async function bareRate(url: string, vus: number, scratch: string): Promise<number> {
-  const [script, summary] = [join(scratch, 'bare.js'), join(scratch, 'bare.json')];
-  writeFileSync(script, bareScript(url, vus));
-  const args = ['run', '--quiet', '--no-usage-report', '--address=', `--summary-export=${summary}`, script];
-  await timeProcess(requireProgram('k6'), { args });
-  return JSON.parse(readFileSync(summary, 'utf8')).metrics.http_reqs.rate;
-}
-
 async function scenarioRate(url: string, vus: number, signal: AbortSignal): Promise<number> {
   const target = { url, headers: [], call: CALL };
   const clients = ['legacy', 'dual', 'modern'] as const;
@@ -69,12 +58,12 @@ const scenario: Benchmark = async ({ scratch, signal }) => {
   const launcher = openLauncher(loadLab(), { signal });
   try {
     const url = (await launcher.instances('dual-sessions'))[0]?.url ?? '';
-    await bareRate(url, 10, scratch);
+    await k6Rate(bareScript(url, 10), scratch);
     const figures: Figure[] = [];
     for (const vus of [10, 100]) {
       const rates = { bare: [] as number[], mixed: [] as number[] };
       for (let round = 0; round < ROUNDS; round++) {
-        rates.bare.push(await bareRate(url, vus, scratch));
+        rates.bare.push(await k6Rate(bareScript(url, vus), scratch));
         rates.mixed.push(await scenarioRate(url, vus, signal));
       }
       const [bare, mixed] = [median(rates.bare), median(rates.mixed)];

@@ -115,7 +115,9 @@ function server(site: Site, { host, namesInstances }: Setting): string[][] {
     `return 200 ${quoted(ERROR_PAGE)};`,
   ];
   const errors = faultNamed(faults, 'replace-errors') ? block('location @error', page) : [];
-  return [...maps, block('server', [`listen ${host}:${port};`, ...location, ...errors])];
+  // In a user's file these stay out of the http block, where they would change every other server.
+  const own = namesInstances ? [] : PROXYING;
+  return [...maps, block('server', [`listen ${host}:${port};`, ...own, ...location, ...errors])];
 }
 
 function naming(sites: readonly Site[], setting: Setting): string[][] {
@@ -190,8 +192,7 @@ export function nginxConfig(sites: readonly Site[], setting: Setting): string[] 
     ]),
   ];
   const http = paragraphs([
-    namesInstances ? labLines(setting) : [],
-    PROXYING,
+    ...(namesInstances ? [labLines(setting), PROXYING] : []),
     sites.some(({ routing }) => routing.routes.some(({ era }) => era)) ? eras : [],
     ...(namesInstances ? naming(sites, setting) : []),
     ...sites.flatMap((site) => [

@@ -1,15 +1,16 @@
 import { SDK_CLIENTS, type SdkClient } from '../../clients/sdk/clients.ts';
 import { Redactor } from '../../core/capture/redact.ts';
 import { TOOL } from '../../core/catalogue.ts';
-import { CouldNotTell } from '../../core/errors.ts';
+import { CouldNotTell, UsageError } from '../../core/errors.ts';
 import type { PlanName, PlanResult, Rehearsal } from '../../core/results/rehearsal.ts';
 import type { Target } from '../../core/target.ts';
 import type { Switchboard } from '../../lb/cutover.ts';
+import { accepts } from '../../system/ports.ts';
 import { type Lab, type LabServer, hasCatalogue as servesCatalogue } from '../lab.ts';
 import { adviceOn } from './advice.ts';
 import { type Audition, audition } from './audition.ts';
 import { type Fleet, perform } from './perform.ts';
-import { plansFor } from './plans.ts';
+import { type Plan, plansFor } from './plans.ts';
 import { configurationFor } from './runbook.ts';
 import { sessionLedger } from './sessions.ts';
 import type { Venue } from './visitor.ts';
@@ -34,6 +35,21 @@ export interface RehearseOptions {
 /** Whether any order of steps could have kept the client: the new build serves it, on the lane that it is using. */
 function canBeKept(client: SdkClient, old: Audition, fresh: Audition): boolean {
   return fresh.served.has(client) && [...fresh.served.values()].some((lane) => lane === old.served.get(client));
+}
+
+/** Losses are the plan's only if no replica died of its own accord. */
+async function checkAlive({ lab, fleet }: Production, { steps }: Plan): Promise<void> {
+  const killed = steps.flatMap(({ actions }) => actions.flatMap((one) => (one.change === 'kill' ? one.instance : [])));
+  for (const { name, server, url } of [...fleet.old, ...fleet.new]) {
+    const { port, hostname } = new URL(url);
+    if (
+      killed.includes(name) ||
+      lab.servers.get(server)?.url ||
+      (await accepts(Number(port), hostname.replace(/^\[|\]$/g, '')))
+    )
+      continue;
+    throw new CouldNotTell(`Server ${name} died during the rehearsal, so its losses say nothing of the plan.`);
+  }
 }
 
 export async function rehearse(production: Production, options: RehearseOptions): Promise<Rehearsal> {
@@ -69,6 +85,11 @@ export async function rehearse(production: Production, options: RehearseOptions)
   const chosen = plansFor(fleet, heard.new.keepsSessions).filter(({ name }) =>
     options.plan === undefined ? name !== 'crash' || fleet.new.length > 1 : name === options.plan,
   );
+  if (options.plan === 'crash' && fleet.new.length < 2) {
+    throw new UsageError(
+      `The crash plan needs two replicas of ${production.new.name}, and a "url" server counts as one.`,
+    );
+  }
   const total = chosen.flatMap(({ steps }) => steps).length;
   let done = 0;
   const venue = venueAt({ url: board.url, headers: [], call });
@@ -80,6 +101,7 @@ export async function rehearse(production: Production, options: RehearseOptions)
     for (const plan of chosen) {
       const owed = cast.filter((client) => plan.owedBy.every((build) => heard[build].served.has(client)));
       const { result, losers } = await perform(plan, { clients: cast, owed }, staging);
+      if (result.lost > 0) await checkAlive(production, plan);
       const asExpected = plan.name !== 'staged' || !losers.some((client) => canBeKept(client, heard.old, heard.new));
       plans.push({ ...result, asExpected });
     }

@@ -4,7 +4,9 @@ import { lossFinding } from './advice.ts';
 import { openProduction } from './production.ts';
 import { rehearse } from './rehearse.ts';
 
-const STEP_CALLS = 60;
+const STEP_CALLS = 40;
+/** One of each era, and the legacy client that sends no version header. */
+const CLIENTS = ['sdk-2024-11-05', 'sdk-2025-11-25', 'sdk2-auto', 'sdk2-pinned'];
 
 /** Only a staged plan that loses a client which it could have kept counts against the run. */
 export const rehearsalStage: Stage = async ({ lab, launcher, balancer, signal, progress }) => {
@@ -15,7 +17,12 @@ export const rehearsalStage: Stage = async ({ lab, launcher, balancer, signal, p
   // nginx cannot move traffic without a reload. Each rehearsal names the balancer that it ran on.
   const options = { balancer: balancer === 'haproxy' ? balancer : 'embedded', shares: true } as const;
   for (const pair of lab.rehearsals) {
-    const production = await openProduction(lab, pair, launcher, options);
+    const production = await openProduction(
+      { ...lab, builtinClients: lab.builtinClients ?? CLIENTS },
+      pair,
+      launcher,
+      options,
+    );
     const played = rehearse(production, { calls: STEP_CALLS, signal, progress() {} });
     rehearsals.push(await played.finally(production.board.close));
     progress(rehearsals.length, lab.rehearsals.length);

@@ -1,0 +1,177 @@
+import { readdirSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { describe, expect, onTestFinished, test } from 'vitest';
+import { rehearseDocumentSchema } from '../../core/results/rehearsal.ts';
+import { isAlive, labFile } from '../lab/support.ts';
+import { mirror, serve } from '../lb/support.ts';
+import { runCli, scratchFolder, startCli } from '../support/cli.ts';
+import { mutant } from '../support/mutant.ts';
+import { serverCommand, startServer } from '../support/servers.ts';
+import { lacks } from '../support/tools.ts';
+
+const CLIENTS = 'builtinClients: [sdk-2025-11-25, sdk2-auto, sdk2-pinned]';
+const builtins = (old, fresh) => `servers: { a: { builtin: ${old} }, b: { builtin: ${fresh} } }\n${CLIENTS}`;
+const argumentsFor = (text, ...more) => [
+  'rehearse',
+  '--lab',
+  labFile(text).file,
+  '--old',
+  'a',
+  '--new',
+  'b',
+  '--step-calls',
+  '20',
+  ...more,
+];
+const planOf = ({ plans }, name) => plans.find(({ plan }) => plan === name);
+const sum = (tallies, figure) => tallies.reduce((total, tally) => total + tally[figure], 0);
+
+async function running(build) {
+  const server = await startServer(build);
+  onTestFinished(server.stop);
+  return server.url;
+}
+
+describe.each(['embedded', 'haproxy'] as const)('on %s', (balancer) => {
+  test.skipIf(balancer === 'haproxy' && lacks(balancer))(
+    'from legacy to dual-era, only the staged plan is safe',
+    async () => {
+      const { code, json } = await runCli(
+        argumentsFor(builtins('legacy-2025-11-25', 'dual'), '--balancer', balancer, '--json'),
+      );
+      const result = rehearseDocumentSchema.parse(json());
+      expect([code, result.recommended, result.balancer.split(' ')[0]]).toEqual([0, 'staged', balancer]);
+      expect(result.findings.map(({ rule, level }) => [rule, level])).toEqual([['rehearsal/lost-features', 'advice']]);
+
+      const staged = planOf(result, 'staged');
+      expect(staged.lost).toBe(0);
+      expect(staged.calls).toBeGreaterThanOrEqual(7 * 20);
+      expect(staged.steps.map(({ tallies }) => tallies[0].featuresLost.join())).toEqual([
+        '',
+        '',
+        '',
+        ...Array(4).fill('elicitation,list-changed'),
+      ]);
+      expect(staged.steps[0].tallies.map(({ era }) => era)).toEqual(['legacy', 'dual']);
+      expect(staged.steps[4]).toMatchObject({ serving: ['b-1', 'b-2'], tallies: [{}, {}, { era: 'modern' }] });
+
+      expect(planOf(result, 'rolling').lost).toBeGreaterThan(0);
+      // The pinned client is stranded too, but the old build never served it.
+      const stranded = planOf(result, 'rollback').steps[1].tallies.filter((tally) => tally.stranded > 0);
+      expect(stranded.map(({ era, stranded }) => [era, stranded])).toEqual([
+        ['legacy', 1],
+        ['dual', 1],
+      ]);
+      expect(sum(planOf(result, 'crash').steps[1].tallies, 'stranded')).toBe(0);
+    },
+  );
+});
+
+test('a new build with sessions waits for the old ones to end, and the runbook says so', async () => {
+  const { code, stdout } = await runCli(
+    argumentsFor(builtins('legacy-2025-11-25', 'dual-sessions'), '--plan', 'staged'),
+  );
+  expect(code).toBe(0);
+  expect(stdout).toMatch(
+    /Runbook: staged.*backend mcp\.old.*Wait until the old build has no sessions left.*set map \S+ mcp\.session new/s,
+  );
+});
+
+test('a crash strands the sessions of the dead replica', async () => {
+  const lab = builtins('dual', 'legacy-2025-11-25').replace(CLIENTS, '');
+  const { code, json } = await runCli(argumentsFor(lab, '--plan', 'crash', '--json'));
+  expect(code).toBe(1);
+  expect(sum(json().plans[0].steps[1].tallies, 'stranded')).toBeGreaterThan(0);
+});
+
+test('a stateless legacy build runs calls that its modern clients then reject', async () => {
+  const { code, json } = await runCli(
+    argumentsFor(builtins('legacy-stateless', 'dual'), '--plan', 'rollback', '--json'),
+  );
+  const { tallies } = json().plans[0].steps[1];
+  expect(code).toBe(1);
+  expect(tallies.find(({ era }) => era === 'dual').ranAnyway).toBeGreaterThan(0);
+  expect(tallies.find(({ era }) => era === 'legacy').ranAnyway).toBe(0);
+});
+
+test('a run holds only avoidable losses of the staged plan against the lab', async () => {
+  const lab = `servers: { d: { builtin: dual }, m: { builtin: modern }, h: { builtin: dual-sessions } }
+${CLIENTS}
+rehearsals: [{ old: d, new: m }, { old: d, new: h }]`;
+  const { code, json } = await runCli(['run', '--lab', labFile(lab).file, '--stages', 'rehearsals', '--json'], {
+    cwd: scratchFolder(),
+  });
+  const [unavoidable, avoidable] = json().rehearsals.rehearsals;
+  expect(unavoidable.advice).toContain('m does not serve sdk-2025-11-25');
+  expect(planOf(unavoidable, 'staged').lost).toBeGreaterThan(0);
+  expect([unavoidable, avoidable].map((one) => planOf(one, 'staged').asExpected)).toEqual([true, false]);
+  expect([code, json().findings.map(({ summary }) => summary)]).toEqual([
+    1,
+    [expect.stringContaining('staged plan from d to h')],
+  ]);
+});
+
+test("a user's servers: no tool is called, each gets only its own credentials, and no session is left", async () => {
+  const seen = { a: new Set(), b: new Set(), methods: new Set() };
+  const open = new Set();
+  const watched = async (name, build) =>
+    mutant(await running(build), {
+      request(asked) {
+        seen[name].add(asked.headers['x-key']);
+        seen.methods.add(asked.message?.method);
+        if (name === 'a' && asked.verb === 'DELETE') open.delete(asked.headers['mcp-session-id']);
+      },
+      answer(answer, asked) {
+        if (name === 'a' && asked.message?.method === 'initialize') open.add(answer.headers['mcp-session-id']);
+      },
+    });
+  const lab = `servers:
+  a: { url: "${await watched('a', 'legacy-2025-11-25')}", headers: { X-Key: first-secret } }
+  b: { url: "${await watched('b', 'dual')}", headers: { X-Key: second-secret } }
+builtinClients: [sdk-2025-11-25]`;
+  const { stdout, json } = await runCli(argumentsFor(lab, '--plan', 'rolling', '--step-calls', '1', '--json'));
+  expect(json().call).toBe('tools/list');
+  expect([[...seen.a], [...seen.b], seen.methods.has('tools/call'), [...open]]).toEqual([
+    ['first-secret'],
+    ['second-secret'],
+    false,
+    [],
+  ]);
+  expect(stdout).not.toContain('-secret');
+});
+
+test.skipIf(lacks('haproxy'))('Ctrl-C leaves no process and no file', async () => {
+  const command = (build) => JSON.stringify(`echo $$ >> pids; exec ${serverCommand(build).join(' ')}`);
+  const args = argumentsFor(
+    `servers: { a: { command: ${command('legacy-2025-11-25')} }, b: { command: ${command('dual')} } }\n${CLIENTS}`,
+    '--balancer',
+    'haproxy',
+  );
+  const temporary = scratchFolder();
+  const { child, done, untilOutput } = startCli(args, { env: { TMPDIR: temporary } });
+  await untilOutput(/steps: 1 /);
+  const children =
+    process.platform === 'linux' ? readFileSync(`/proc/${child.pid}/task/${child.pid}/children`, 'utf8') : '';
+  child.kill('SIGINT');
+  expect(await done).toMatchObject({ code: 3, stdout: '', stderr: expect.stringContaining('Interrupted') });
+  const pids = `${children} ${readFileSync(join(args[2], '../pids'), 'utf8')}`.match(/\d+/g).map(Number);
+  expect(pids.length).toBeGreaterThanOrEqual(4);
+  expect([pids.filter(isAlive), readdirSync(temporary)]).toEqual([[], []]);
+});
+
+test('an endpoint that is not MCP cannot be rehearsed', async () => {
+  const server = await serve((incoming, outgoing) => mirror(incoming, outgoing.writeHead(404), ''));
+  onTestFinished(server.close);
+  const ran = await runCli(
+    argumentsFor(`servers: { a: { url: "${server.origin}" }, b: { builtin: dual } }\n${CLIENTS}`),
+  );
+  expect(ran).toMatchObject({ code: 3, stderr: expect.stringContaining('No client can use a') });
+});
+
+test.each([
+  [['--old', 'duel', '--new', 'modern'], 'Did you mean "dual"?'],
+  [['--old', 'dual', '--new', 'dual'], 'the same server'],
+  [['--old', 'http://localhost:3000', '--new', 'dual'], 'Give each URL a name'],
+])('%j is bad usage', async (args, message) => {
+  expect(await runCli(['rehearse', ...args])).toMatchObject({ code: 2, stderr: expect.stringContaining(message) });
+});
