@@ -112,7 +112,11 @@ function withoutAddress(exchange: Exchange): Exchange {
 export function compareReplies(olds: readonly Exchange[], fresh: Exchange, ignored: readonly string[] = []): Compared {
   const comparer = new Comparer(ignored);
   const [before, after] = [olds.map(withoutAddress), withoutAddress(fresh)];
-  comparer.compare('reply', before.map(partsOf), partsOf(after));
+  // Most bodies are equal, and need not be parsed.
+  const isSameBody = before.every(({ reply }) => reply?.body === after.reply?.body);
+  const parts = (exchange: Exchange): Part =>
+    partsOf(isSameBody && exchange.reply ? { ...exchange, reply: { ...exchange.reply, body: '' } } : exchange);
+  comparer.compare('reply', before.map(parts), parts(after));
   if (after.reply?.body !== fresh.reply?.body)
     comparer.masked.set("the server's own address", 'the builds listen apart');
   return { differences: comparer.differences, masked: comparer.masked };

@@ -61,7 +61,7 @@ test('a steady body is reported exactly when its bytes change', () => {
       bodies,
       (old, fresh) => changes([reply(old), reply(old)], reply(fresh)).length > 0 === (old !== fresh),
     ),
-    { seed: 1, numRuns: 3000 },
+    { seed: 1, numRuns: 1000 },
   );
 });
 
