@@ -2,7 +2,8 @@ import type { Decoded, DecodedTrace } from '../decoder.ts';
 import { isMeant, refusalText } from '../endpoints.ts';
 import { isSoundModern } from '../flaws.ts';
 import { asObject, isObject, stringsIn } from '../jsonrpc.ts';
-import { ERROR, isRevision, type Lane, laneOfVersion, META } from '../protocol.ts';
+import { ERROR, isRevision, type Lane, laneOfVersion, META, MODERN_REVISIONS } from '../protocol.ts';
+import { isConclusive } from '../replies.ts';
 import { groupBy, selectedVersion, view, withMethod } from '../views.ts';
 
 /** What an instance did with a sound opening request. It leaves out all that harms no client, such as its name. */
@@ -35,8 +36,8 @@ function handshakeStance(decoded: Decoded): Behaviour['stance'] | undefined {
   if (result !== undefined) return 'serves';
   if (answered === 'modern' || error?.code === ERROR.methodNotFound) return 'other-era';
   if (FAILING_STATUSES.includes(decoded.status)) return 'fails';
-  const text = refusalText(decoded);
-  if (/_meta|20(2[6-9]|[3-9]\d)-\d\d-\d\d/.test(text)) return 'other-era';
+  const text = isConclusive(decoded) ? refusalText(decoded) : '';
+  if (['_meta', ...MODERN_REVISIONS].some((sign) => text.includes(sign))) return 'other-era';
   return /protocol.?version/i.test(text) ? 'other-version' : undefined;
 }
 

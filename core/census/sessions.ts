@@ -4,6 +4,9 @@ import { ERROR } from '../protocol.ts';
 import { endedAt, handshakes, isAccepted, sessions, shows, view } from '../views.ts';
 
 const ABOUT_A_SESSION = /session|not initiali[sz]ed/i;
+const LEGACY_RESOURCE_NOT_FOUND = -32002;
+/** Some servers give these a 400 or 404 in a session that is alive. */
+const ABOUT_THE_REQUEST: readonly unknown[] = [ERROR.methodNotFound, ERROR.invalidParams, LEGACY_RESOURCE_NOT_FOUND];
 /** No server means a session to expire this soon after it was issued. */
 const TOO_SOON_TO_EXPIRE_MS = 5000;
 
@@ -17,9 +20,10 @@ export interface SessionFate {
 export function isRefusedForSession(decoded: Decoded): boolean {
   const { status, answered, sessionSent, method, error } = decoded;
   if (answered === 'modern' || status === undefined) return false;
+  if (ABOUT_THE_REQUEST.includes(error?.code))
+    return status >= 400 && /session (id|not found)/i.test(refusalText(decoded));
   // A bare 404 to GET or DELETE may only mean that the server has no such route.
-  const isBare404 =
-    status === 404 && sessionSent !== undefined && method !== undefined && error?.code !== ERROR.methodNotFound;
+  const isBare404 = status === 404 && sessionSent !== undefined && method !== undefined;
   return isBare404 || ([400, 404, 422].includes(status) && ABOUT_A_SESSION.test(refusalText(decoded)));
 }
 

@@ -35,6 +35,14 @@ test.each([
     'a call that changes the tools',
     [toolList(), call({ result: {} }), toolList([tool('buy')]), call({ result: {} }), toolList()],
   ],
+  [
+    'an error that holds a date',
+    [handshake(), exchange(handshake().request, { status: 400, body: 'Full at 2027-01-02' }), handshake()],
+  ],
+  [
+    'a resource that is not found',
+    [handshake('s'), refusal(pingDraft('s'), 404, -32002, 'No such resource'), ping('s')],
+  ],
   ['a session that expired', [handshake('s'), ready('s'), ping('s'), lostPing('s'), lostPing('s')]],
   ['a capture that starts in a dead session', [lostPing('s'), handshake('t'), ready('t')]],
   ['a capture without reply headers', [handshake(undefined, {}, { unseen: ['reply-headers'] }), noSession]],

@@ -94,7 +94,8 @@ function inferredFrom(decoded: Decoded, agreed: ReadonlySet<string | undefined>)
 function inferredFromSessions(endpoint: DecodedTrace): Alteration[] {
   const fates = neverHonoured(endpoint);
   const refusals = fates.flatMap(({ lost }) => lost).filter((refusal) => !isReported(refusal));
-  const isMissed = refusals.some((refusal) => /required|missing/i.test(refusalText(refusal)));
+  // "Invalid or missing" is also what an instance says of another's session.
+  const isMissed = refusals.some((refusal) => /^(?!.*valid).*(required|missing)/i.test(refusalText(refusal)));
   if (fates.length < ENOUGH_SESSIONS && !isMissed) return [];
   return refusals.map((decoded) => ({
     decoded,
