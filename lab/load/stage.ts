@@ -63,6 +63,20 @@ async function withOwnReplicas<T>(
   }
 }
 
+/**
+ * On a busy machine a second may start too few journeys for a control to trip. The catalogue's tools are quick, so a
+ * fixed number of journeys can then be walked instead.
+ */
+async function measureEnough(job: Job): Promise<Outcome> {
+  const journeys = RATES[job.scenario] / 2;
+  const paced = await measure(job).catch((error) =>
+    error instanceof CouldNotTell ? undefined : Promise.reject(error),
+  );
+  if (paced && 'skipped' in paced) return paced;
+  const walked = paced?.measurement.clients.reduce((sum, { succeeded }) => sum + succeeded.of, 0) ?? 0;
+  return paced && walked >= journeys ? paced : measure({ ...job, journeys });
+}
+
 async function measureAt(
   context: StageContext,
   entry: LoadEntry,
@@ -73,14 +87,16 @@ async function measureAt(
   const { lab, signal } = context;
   const { scenario } = entry;
   const servers = deployment.replicas.flatMap(({ server }) => lab.servers.get(server) ?? []);
+  const isRemote = servers.some(({ url }) => url !== undefined);
+  const isCatalogue = servers.every(hasCatalogue);
   try {
-    return await measure({
+    return await (isCatalogue && !isRemote ? measureEnough : measure)({
       scenario,
       name: entry.env ? `${deployment.name} (own replicas)` : deployment.name,
       target: { ...entrance, call: lab.call },
-      ...(servers.some(({ url }) => url !== undefined) ? REMOTE : { ...LOCAL, rate: RATES[scenario] }),
-      ...(servers.every(hasCatalogue) && catalogueCalls(scenario)),
-      isDirect: deployment.direct && servers.every(({ url }) => url === undefined),
+      ...(isRemote ? REMOTE : { ...LOCAL, rate: RATES[scenario] }),
+      ...(isCatalogue && catalogueCalls(scenario)),
+      isDirect: deployment.direct && !isRemote,
       redactor: new Redactor(...lab.servers.values(), { secrets: lab.secrets }),
       signal,
     });
