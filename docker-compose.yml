@@ -15,9 +15,9 @@ x-builtin-server: &builtin-server
   volumes: [bus:/bus]
   healthcheck:
     test: [CMD, bash, -c, </dev/tcp/127.0.0.1/3000]
-    interval: 1s
+    interval: 5s
     timeout: 10s
-    retries: 90
+    retries: 24
 
 x-builtin-environment: &builtin-environment
   HOST: 0.0.0.0
@@ -72,9 +72,9 @@ services:
     ports: ["127.0.0.1:${REPORT_PORT:-8377}:${REPORT_PORT:-8377}"]
     healthcheck:
       test: [CMD, bash, -c, "</dev/tcp/127.0.0.1/${REPORT_PORT:-8377}"]
-      interval: 1s
+      interval: 5s
       timeout: 10s
-      retries: 90
+      retries: 24
 
   # Each deployment has a port of its own. To reach one from here: docker compose port haproxy 8001
   haproxy:
@@ -84,9 +84,9 @@ services:
     volumes: [./lb/haproxy.cfg:/usr/local/etc/haproxy/haproxy.cfg:ro, ./lb/cutover.map:/usr/local/etc/haproxy/cutover.map:ro]
     healthcheck:
       test: [CMD, bash, -c, </dev/tcp/127.0.0.1/8001]
-      interval: 1s
+      interval: 5s
       timeout: 10s
-      retries: 90
+      retries: 24
     depends_on: *every-server
     ports: [127.0.0.1::8001-8014]
 
@@ -98,9 +98,9 @@ services:
     volumes: [./lb/nginx.conf:/etc/nginx/nginx.conf:ro]
     healthcheck:
       test: [CMD, bash, -c, </dev/tcp/127.0.0.1/8001]
-      interval: 1s
+      interval: 5s
       timeout: 10s
-      retries: 90
+      retries: 24
     depends_on: *every-server
 
   legacy-2024-11-05-1:

@@ -21,8 +21,8 @@ const confined = { cap_drop: ['ALL'], security_opt: ['no-new-privileges'], stop_
 const labImage = { '<<': confined, image: IMAGE, pull_policy: 'never' };
 
 function listensOn(port: number): Service {
-  // bash costs far less to start than Node, and the images have no curl.
-  return { test: ['CMD', 'bash', '-c', `</dev/tcp/127.0.0.1/${port}`], interval: '1s', timeout: '10s', retries: 90 };
+  // The images have no curl. Each check starts a process in its container, so frequent ones would skew the load stage.
+  return { test: ['CMD', 'bash', '-c', `</dev/tcp/127.0.0.1/${port}`], interval: '5s', timeout: '10s', retries: 24 };
 }
 
 const builtinServer = { ...labImage, volumes: ['bus:/bus'], healthcheck: listensOn(3000) };
