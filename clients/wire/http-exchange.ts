@@ -32,8 +32,7 @@ function outgoingHeaders({ request }: Exchange): Record<string, string | string[
   );
 }
 
-/** Sends an exchange's request once, and fills in the rest of the exchange as the reply arrives. */
-export function attempt(exchange: Exchange, { agent, timeoutMs, hasEnough }: AttemptOptions): Attempt {
+function start(exchange: Exchange, { agent, timeoutMs, hasEnough }: AttemptOptions): Attempt {
   const { method, url, body } = exchange.request;
   const since = performance.now();
   exchange.startedAt = epochOf(since);
@@ -85,4 +84,15 @@ export function attempt(exchange: Exchange, { agent, timeoutMs, hasEnough }: Att
     if (exchange.reply?.ending !== 'complete') outgoing.destroy();
   });
   return { done, hangUp, metStaleConnection: () => outgoing.reusedSocket && exchange.failure?.kind === 'reset' };
+}
+
+/** Sends an exchange's request once, and fills in the rest of the exchange as the reply arrives. */
+export function attempt(exchange: Exchange, options: AttemptOptions): Attempt {
+  try {
+    return start(exchange, options);
+  } catch (error) {
+    // Header names and values come from the server too, as a version or a tool's annotation, and may not be sendable.
+    exchange.failure = failureOf(error);
+    return { done: Promise.resolve(), hangUp: () => {}, metStaleConnection: () => false };
+  }
 }

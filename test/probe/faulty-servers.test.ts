@@ -373,3 +373,28 @@ describe('CORS', () => {
     ).toEqual([]);
   });
 });
+
+describe('sound servers in an unsound pool, with no instance named, are not blamed', () => {
+  const BUILD = {
+    L: LEGACY,
+    S: 'legacy-stateless',
+    O: 'legacy-2025-06-18',
+    D: 'dual',
+    H: 'dual-sessions',
+    M: 'modern',
+  } as const;
+
+  test.each(['LLDDM', 'DDM', 'DDDDS', 'LM', 'LD', 'LO', 'HL', 'DH'])('%s', async (letters) => {
+    const pool = await Promise.all([...letters].map((letter) => urlOf(BUILD[letter])));
+    let turn = 0;
+    const url = await mutant(pool[0], {
+      request: (asked) => Object.assign(asked, { upstream: pool[turn++ % pool.length] }),
+    });
+    const { findings, fits } = await probed(url, { samples: 10 });
+    expect(findings.filter(({ blame }) => blame !== 'fleet').map(({ rule, actual }) => `${rule}: ${actual}`)).toEqual(
+      [],
+    );
+    expect(findings).not.toEqual([]);
+    expect(Object.values(fits)).toContain('intermittent');
+  });
+});

@@ -1,12 +1,20 @@
 import type { Decoded, DecodedTrace } from '../../decoder.ts';
 import { asObject, asString, isObject, type JsonObject } from '../../jsonrpc.ts';
-import { ERROR, type Lane, NEWEST_MODERN, REVISIONS, specLink } from '../../protocol.ts';
+import {
+  ERROR,
+  type Lane,
+  LEGACY_REVISIONS,
+  NEWEST_LEGACY,
+  NEWEST_MODERN,
+  REVISIONS,
+  specLink,
+} from '../../protocol.ts';
 import { describeReply, isConclusive, quoted } from '../../replies.ts';
 import { judgeEach, type Rule, untested } from '../../rule.ts';
 import { type Fields, type FieldType, RESULT_SHAPES } from '../../shapes.ts';
 import { groupBy, shows, view } from '../../views.ts';
 import { isComplete } from './modern-results.ts';
-import { acceptedProposals, isModernResult, legacyLane, negotiatesEvenly, soundModern } from './seen.ts';
+import { acceptedProposals, isModernResult, legacyLane, legacyWorks, negotiatesEvenly, soundModern } from './seen.ts';
 
 const RESULT = { level: 'violation', blame: 'server', revisions: REVISIONS } as const;
 
@@ -39,7 +47,7 @@ function entryFault(entry: JsonObject, fields: Fields): string | undefined {
 }
 
 /** What a client's validation would reject in a result. */
-export function shapeFault({ method = '', result = {} }: Decoded): string | undefined {
+function shapeFault({ method = '', result = {} }: Decoded): string | undefined {
   const { fields = {}, list } = RESULT_SHAPES.get(method) ?? {};
   const fault = fieldFault(result, fields);
   if (fault !== undefined) return `The result of ${method} ${fault}`;
@@ -180,4 +188,26 @@ const advertised: Rule = {
   },
 };
 
-export const RESULT_RULES = [requiredFields, toolCall, paging, advertised];
+const ping: Rule = {
+  ...RESULT,
+  id: 'result/ping',
+  revisions: LEGACY_REVISIONS,
+  spec: specLink(NEWEST_LEGACY, 'basic/utilities/ping#behavior-requirements'),
+  summary: 'The legacy lane does not answer ping, so clients that check the connection take it for dead.',
+  expected: 'An empty result.',
+  fix: 'Answer ping with {} on the legacy lane.',
+  judge: (trace) =>
+    judgeEach(
+      legacyLane(trace).filter(
+        ({ method, exchange, result, error }) =>
+          method === 'ping' &&
+          !exchange.deliberate &&
+          (result || error?.code === ERROR.methodNotFound) &&
+          legacyWorks(trace),
+      ),
+      'No legacy ping was answered.',
+      (decoded) => (decoded.result ? undefined : `ping got ${describeReply(decoded)}`),
+    ),
+};
+
+export const RESULT_RULES = [requiredFields, toolCall, paging, advertised, ping];

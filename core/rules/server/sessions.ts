@@ -1,5 +1,6 @@
 import type { Decoded, DecodedTrace } from '../../decoder.ts';
-import { HEADER, LEGACY_REVISIONS, NEWEST_LEGACY, specLink } from '../../protocol.ts';
+import { refusalText } from '../../endpoints.ts';
+import { HEADER, isRevision, LEGACY_REVISIONS, NEWEST_LEGACY, specLink } from '../../protocol.ts';
 import { describeReply, isConclusive } from '../../replies.ts';
 import { explainingNothing, judgeEach, type Rule, untested, type Verdict } from '../../rule.ts';
 import { endedAt, handshakes, isAccepted, sessions, shows, view } from '../../views.ts';
@@ -73,6 +74,9 @@ function whyUnknown(trace: DecodedTrace, decoded: Decoded): string | undefined {
   const { sessionSent, exchange, status } = decoded;
   const history = sessionSent === undefined ? undefined : sessions(trace).get(sessionSent);
   if (history === undefined || exchange.request.method === 'DELETE') return undefined;
+  // A request with some other fault may rightly be refused for that.
+  const isSound = (decoded.sent[0]?.id ?? null) !== null && isRevision(decoded.versionHeader ?? NEWEST_LEGACY);
+  if (!isSound) return undefined;
   if (history.ended && endedAt(history.ended) <= exchange.startedAt) return 'A session that was ended';
   if (history.opened === undefined && exchange.deliberate !== undefined) return 'A session that was never issued';
   const saysSo = /(no valid|invalid|unknown|expired) session|session.{0,40}(not found|expired|unknown)/i;
@@ -90,7 +94,8 @@ const unknownSession: Rule = {
     judgeInSessions(
       trace,
       // A server that serves the request keeps no state under the id, and strands nobody.
-      (decoded) => whyUnknown(trace, decoded) !== undefined && decoded.result === undefined,
+      (decoded) =>
+        whyUnknown(trace, decoded) !== undefined && (!isAccepted(decoded) || /session/i.test(refusalText(decoded))),
       'No request was refused for an ended or unknown session.',
       (one) => (one.status === 404 ? undefined : `${whyUnknown(trace, one)} got ${describeReply(one)}`),
     ),

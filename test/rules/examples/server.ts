@@ -259,5 +259,6 @@ export const examples: RuleExample[] = [
     () => [page('a', undefined, '1'), page('b', '1')],
     (last) => Object.assign(last, page('a', '1', '1')),
   ),
+  inSession('result/ping', () => ping('a'), answer({ error: { code: -32601, message: 'No' } })),
   afterDiscovery('result/advertised', toolList, answer({ status: 404, error: { code: -32601, message: 'No' } })),
 ];
