@@ -2,9 +2,8 @@ import { mkdtempSync, readFileSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
-import { fromHar } from '../../core/capture/read-har.ts';
-import { decodeTrace } from '../../core/decode.ts';
-import { judge } from '../../core/judge.ts';
+import { readCapture } from '../../core/capture/read.ts';
+import { explain } from '../../core/explain/explain.ts';
 import { type Run, runSchema } from '../../core/results/run.ts';
 import { BUILTIN_LAB } from '../../lab/file/load.ts';
 import { runCli, scratchFolder } from '../support/cli.ts';
@@ -71,7 +70,7 @@ test("judging a cell's saved trace gives the findings of the live run", () => {
   const told = ({ rule, level, blame, actual }) => ({ rule, level, blame, actual });
   expect(run.cells.filter(({ findings }) => findings.length > 0).length).toBeGreaterThan(20);
   for (const { har, findings } of run.cells) {
-    const again = judge(decodeTrace(fromHar(JSON.parse(saved(har))))).findings;
+    const again = explain(readCapture(saved(har))).findings;
     expect(again.map(told), har).toEqual(findings.map((position) => told(run.observed[position])));
   }
 });

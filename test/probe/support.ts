@@ -1,9 +1,10 @@
 import { afterAll, expect } from 'vitest';
 import { type ProbeOptions, probe } from '../../clients/probe/probe.ts';
 import { toHar } from '../../core/capture/har.ts';
+import { readCapture } from '../../core/capture/read.ts';
 import { fromHar } from '../../core/capture/read-har.ts';
 import { decodeTrace } from '../../core/decode.ts';
-import { judge } from '../../core/judge.ts';
+import { explain } from '../../core/explain/explain.ts';
 import { profileOf } from '../../core/probe/profile.ts';
 import type { Target } from '../../core/target.ts';
 import type { BuildName } from '../../servers/builds.ts';
@@ -25,7 +26,7 @@ export function sharedServers() {
 export async function probed(url: string, { call, headers = [], ...options }: ProbeOptions & Partial<Target> = {}) {
   const { result, trace } = await probe({ url, headers, call }, { samples: 4, timeoutMs: 60_000, ...options });
   const saved = decodeTrace(fromHar(JSON.parse(toHar(trace))));
-  expect(judge(saved).findings).toEqual(result.findings);
+  expect(explain(readCapture(toHar(trace))).findings).toEqual(result.findings);
   expect(profileOf(saved)).toMatchObject({ era: result.era, versions: result.versions });
   return {
     ...result,
