@@ -80,12 +80,13 @@ async function sendToPool(
     const member = pool.pick(sessionIn(call.headers), (one) => one.isServing && !refused.includes(one));
     if (member === undefined) return undefined;
     member.calls.add(call);
-    call.outgoing.on('close', () => member.calls.delete(call));
     try {
-      return [member, await member.upstream.send(call, call.path, headers)];
+      const reply = await member.upstream.send(call, call.path, headers);
+      call.outgoing.on('close', () => member.calls.delete(call));
+      return [member, reply];
     } catch (error) {
-      if (failureOf(error).kind !== 'refused' || !call.isWhole || call.outgoing.destroyed) throw error;
       member.calls.delete(call);
+      if (failureOf(error).kind !== 'refused' || !call.isWhole || call.outgoing.destroyed) throw error;
       refused.push(member);
     }
   }

@@ -57,7 +57,7 @@ function policyLines({ policy }: Pool, faults: readonly Fault[]): string[] {
   const isAltered = headerFaults(faults, 'request').some((fault) => affects(fault, HEADER.session));
   const session = isAltered ? 'var(txn.session)' : SESSION;
   const aside = isAltered ? [`http-request set-var(txn.session) ${SESSION}`] : [];
-  if (policy === 'hash') return [...aside, `balance hash ${session}`];
+  if (policy === 'hash') return [...aside, isAltered ? `balance hash ${session}` : `balance hdr(${HEADER.session})`];
   return [
     ...aside,
     'balance roundrobin',

@@ -43,13 +43,15 @@ export async function openUpstream({ protocol, hostname, port }: URL): Promise<U
       const options = { protocol, host, port, servername, method, path, headers, agent, maxHeaderSize: 1 << 17 };
       const sent: ClientRequest = request(options as object);
       let reply: IncomingMessage | undefined;
-      outgoing.on('close', () => reply?.complete || sent.destroy());
+      const hangUp = (): unknown => reply?.complete || sent.destroy();
+      outgoing.on('close', hangUp);
       sent.on('response', (arrived) => {
         reply = arrived;
         resolve(arrived);
       });
       sent.on('error', (error) => {
         if (reply !== undefined) return;
+        outgoing.off('close', hangUp);
         const wasStale = sent.reusedSocket && !outgoing.destroyed && failureOf(error).kind === 'reset';
         if (wasStale && isSafeToRepeat(call)) resolve(attempt(call, path, headers, fresh));
         else reject(error);
