@@ -26,13 +26,11 @@ function standing({ outcome, asExpected, fails, accepted, expected }: Cell): str
   return outcome === 'not-run' || expected.outcomes.length === 0 ? '' : 'as expected';
 }
 
-/** The gravest finding's. A refusal is nobody's fault, but it still has a way out. */
-function fixOf({ outcome }: Cell, findings: readonly Finding[]): string | undefined {
-  if (outcome === 'works') return undefined;
-  const gravest =
-    findings.find(({ level }) => level === 'violation') ?? findings.find(({ level }) => level === 'hazard');
-  const upgrade = 'Upgrade the older side, or route this client to a server that speaks its version and transport.';
-  return gravest?.fix ?? (outcome === 'refused' ? upgrade : undefined);
+/** A refusal is nobody's fault, but it still has a way out. */
+function fixesOf({ outcome }: Cell, findings: readonly Finding[]): string[] {
+  const fixes = new Set(findings.filter(({ level }) => level !== 'advice').map(({ fix }) => fix));
+  if (fixes.size > 0 || outcome !== 'refused') return [...fixes];
+  return ['Upgrade the older side, or route this client to a server that speaks its version and transport.'];
 }
 
 function History({ run: { history, changes }, cell }: Props): JSX.Element | null {
@@ -97,7 +95,7 @@ export function CellDrawer({ run, cell }: Props): JSX.Element {
   const { symbol, word, tone, meaning } = OUTCOME[cell.outcome];
   const deployment = run.deployments.find(({ name }) => name === cell.deployment);
   const findings = cell.findings.flatMap((at) => run.observed[at] ?? []);
-  const fix = fixOf(cell, findings);
+  const fixes = fixesOf(cell, findings);
   const steps = run.journeys[cell.journey ?? -1];
   const title = (
     <>
@@ -121,7 +119,16 @@ export function CellDrawer({ run, cell }: Props): JSX.Element {
       ) : null}
       <Facts
         facts={[
-          ['Fix', fix && <span class="fix">{fix}</span>],
+          [
+            'Fix',
+            fixes.length > 0 && (
+              <div class="fix">
+                {fixes.map((fix) => (
+                  <p>{fix}</p>
+                ))}
+              </div>
+            ),
+          ],
           ['Journeys', journeysText(cell)],
           [
             'Expected',

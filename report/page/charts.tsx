@@ -63,16 +63,8 @@ function Lane({
           return (
             <g>
               <title>{`${succeeded} succeeded, ${failed} failed`}</title>
-              {succeeded > 0 && <rect class="succeeded" x={atMs} width={tickMs} y={0.7} height={0.3} />}
-              {failed > 0 && (
-                <rect
-                  class="failed"
-                  x={atMs}
-                  width={tickMs}
-                  y={1 - height - (succeeded > 0 ? 0.3 * (1 - height) : 0)}
-                  height={height}
-                />
-              )}
+              {succeeded > 0 && <rect class="succeeded" x={atMs} width={tickMs} height={1} />}
+              {failed > 0 && <rect class="failed" x={atMs} width={tickMs} y={1 - height} height={height} />}
             </g>
           );
         })}
@@ -110,8 +102,8 @@ export function Timeline({ plan, calls, lost, tickMs, timeline, steps }: FigureO
           ))}
         </ol>
         <small>
-          {count(steps.length, 'step')} in {(endMs / 1000).toFixed(1)} s. The low band is calls that succeeded; a column
-          above it is the share that failed.
+          {count(steps.length, 'step')} in {(endMs / 1000).toFixed(1)} s. Each column is a slice of time, filled from
+          below by the share that failed. In a gap, nothing was sent.
         </small>
       </figcaption>
     </figure>

@@ -4,6 +4,7 @@ import type { Evidence } from '../../core/results/finding.ts';
 import type { Step } from '../../core/results/run.ts';
 import { share } from './charts.tsx';
 import { ExchangeView } from './exchange.tsx';
+import { Name } from './tiles.tsx';
 
 type AnyStep = Evidence & Partial<Step>;
 
@@ -38,7 +39,9 @@ export function Conversation({ steps, client = 'client', balancer, only = 'serve
         <div class="sequence">
           <div class="actors">
             {actors.map((actor) => (
-              <span>{actor}</span>
+              <span>
+                <Name name={actor} />
+              </span>
             ))}
           </div>
           {actors.map((_, at) => (

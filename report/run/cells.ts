@@ -2,7 +2,7 @@
 import type { Changes } from '../../core/results/changes.ts';
 import type { Cell, EraPair, Run, RunDeployment } from '../../core/results/run.ts';
 import { groupBy } from '../../core/views.ts';
-import { count, percent, type Span, toned } from '../blocks.ts';
+import { count, type Span, toned } from '../blocks.ts';
 import { OUTCOME } from '../outcomes.ts';
 
 export const cellId = ({ client, deployment }: Pick<Cell, 'client' | 'deployment'>): string =>
@@ -47,9 +47,6 @@ export function directCells({ cells, deployments }: Run): Cell[] {
   const direct = cells.filter(({ deployment }) => alone.has(deployment));
   return direct.length > 0 ? direct : cells;
 }
-
-export const rateOf = ({ succeeded, journeys }: Pick<Cell, 'succeeded' | 'journeys'>): string =>
-  percent(journeys === 0 ? 0 : succeeded / journeys);
 
 export function outcomeText(cell: Pick<Cell, 'outcome' | 'succeeded' | 'journeys'>): string {
   const { word } = OUTCOME[cell.outcome];

@@ -1,9 +1,19 @@
 import type { Cell, Run, RunClient } from '../../core/results/run.ts';
 import { groupBy } from '../../core/views.ts';
-import { acceptedBlocks, type Block, findingBlocks, heading, paragraph, strong, type Text, table } from '../blocks.ts';
+import {
+  acceptedBlocks,
+  type Block,
+  details,
+  findingBlocks,
+  heading,
+  paragraph,
+  strong,
+  type Text,
+  table,
+} from '../blocks.ts';
 import { toMarkdown } from '../markdown.ts';
 import { OUTCOME } from '../outcomes.ts';
-import { axesOf, cellId, cellsById, directCells, featuresIn, rateOf, tally } from './cells.ts';
+import { axesOf, cellId, cellsById, directCells, featuresIn, tally } from './cells.ts';
 import { provenanceBlocks } from './provenance.ts';
 import { sectionsOf } from './sections.ts';
 import { changeBlocks, eraBlocks, failingBlocks, notRunBlocks, reasonBlocks, verdictBlock } from './summary.ts';
@@ -15,7 +25,8 @@ const MOST_COLUMNS = 6;
 
 function cellText(cell: Cell | undefined): Text {
   if (cell === undefined) return '';
-  const text = `${EMOJI[cell.outcome]}\u00a0${cell.outcome === 'intermittent' ? rateOf(cell) : OUTCOME[cell.outcome].word}`;
+  const rate = cell.outcome === 'intermittent' ? ` ${cell.succeeded}/${cell.journeys}` : '';
+  const text = `${EMOJI[cell.outcome]}\u00a0${OUTCOME[cell.outcome].word}${rate}`;
   return cell.fails ? strong(`${text} (fails)`) : text;
 }
 
@@ -43,8 +54,8 @@ function matrixBlocks(run: Run): Block[] {
   const tables = columnSets(eras).flatMap(({ titles, clients }) => {
     const rows = groups.flatMap(([title, deployments]) => [
       [strong(title), ...clients.map(() => '')],
-      ...deployments.map(({ name: deployment }) => [
-        deployment,
+      ...deployments.map(({ name: deployment, specimen }) => [
+        specimen ? `${deployment}\u00a0†` : deployment,
         ...clients.map(({ name: client }) => cellText(cells.get(cellId({ client, deployment })))),
       ]),
     ]);
@@ -55,9 +66,21 @@ function matrixBlocks(run: Run): Block[] {
   });
   const legend = Object.entries(OUTCOME).map(([outcome, { word, meaning }]) => [
     `${EMOJI[outcome as Cell['outcome']]}\u00a0${word}`,
-    outcome === 'intermittent' ? `${meaning} The figure is the share that succeeded.` : meaning,
+    outcome === 'intermittent' ? `${meaning} The figure counts those that succeeded.` : meaning,
   ]);
-  return [...tables, heading('Outcomes'), table(['Outcome', 'Meaning'], legend), ...reasonBlocks(run)];
+  const described = run.deployments.flatMap(({ name, about }) => (about ? [[name, about]] : []));
+  return [
+    ...tables,
+    heading('Key'),
+    table(['Outcome', 'Meaning'], legend),
+    ...(run.deployments.some(({ specimen }) => specimen)
+      ? [paragraph('† A specimen: faulty on purpose, and expected to fail as shown.')]
+      : []),
+    ...(described.length > 0
+      ? [details('What each deployment is', [table(['Deployment', 'What it is'], described)])]
+      : []),
+    ...reasonBlocks(run),
+  ];
 }
 
 /** For each server on its own, with how many clients each feature worked, of those with which it was tried. */
@@ -97,7 +120,7 @@ export function runToMarkdown(run: Run): string {
     ...sectionsOf(run).flatMap(({ title, summary, blocks: body }): Block[] => [
       heading(title),
       paragraph(summary),
-      ...(body.length > 0 ? [{ type: 'details', summary: 'In full', blocks: body } as const] : []),
+      ...(body.length > 0 ? [details('In full', body)] : []),
     ]),
     heading('Provenance'),
     ...provenanceBlocks(run),

@@ -78,10 +78,18 @@ function serverSections({ servers, observed, untested }: Run): Section[] {
   const rows = servers.map(({ name, era, sdk = '', specimen, notRun, probe }): Text[] => {
     const rules = [...new Set(probe?.findings.flatMap((at) => observed[at]?.rule ?? []))];
     const found = rules.length > 0 ? rules.flatMap((rule) => [code(rule), ' ']) : toned('muted', 'none');
-    const title = [{ text: name, href: probe?.har }, toned('muted', specimen ? ' (specimen)' : '')];
+    const title = [name, toned('muted', specimen ? ' (specimen)' : '')];
     return probe
-      ? [title, code(sdk), probe.era, probe.versions.join(', '), String(probe.passed), found]
-      : [title, code(sdk), era, '', '', toned('muted', `Not probed. ${notRun ?? ''}`)];
+      ? [
+          title,
+          code(sdk),
+          probe.era,
+          probe.versions.join(', '),
+          String(probe.passed),
+          found,
+          probe.har ? { text: 'HAR', href: probe.har } : '',
+        ]
+      : [title, code(sdk), era, '', '', toned('muted', `Not probed. ${notRun ?? ''}`), ''];
   });
   const findings = probed.flatMap(({ name, probe }) => {
     const own = probe?.findings.flatMap((at) => observed[at] ?? []) ?? [];
@@ -93,7 +101,7 @@ function serverSections({ servers, observed, untested }: Run): Section[] {
       title: 'Servers',
       summary: `${count(probed.length, 'server')} probed against the spec's rules.`,
       blocks: [
-        table(['Server', 'SDK', 'Era', 'Versions proven', right('Rules held'), 'Findings'], rows),
+        table(['Server', 'SDK', 'Era', 'Versions proven', right('Rules held'), 'Findings', 'Trace'], rows),
         ...findings,
         ...untestedBlocks(untested),
       ],

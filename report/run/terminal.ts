@@ -77,8 +77,10 @@ export function runToTerminal(run: Run, terminal: Terminal): string {
     heading(title),
     ...(terminal.verbose ? [paragraph(summary), ...blocks] : [paragraph(summary)]),
   ]);
+  const hasRates = run.cells.some(({ outcome }) => outcome === 'intermittent');
+  const hint = hasRates ? ' A figure is the percentage of journeys that succeeded.' : '';
   const blocks = [
-    ...(run.cells.length > 0 ? [legend(), paragraph(`${tally(run.cells)}.`)] : []),
+    ...(run.cells.length > 0 ? [legend(), paragraph([`${tally(run.cells)}.`, toned('muted', hint)])] : []),
     ...reasonBlocks(run),
     ...eraBlocks(run),
     ...sections,

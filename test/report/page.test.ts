@@ -96,7 +96,7 @@ describe.skipIf(lacks('chromium'))('the page', () => {
     const dialog = page.getByRole('dialog');
     expect(await dialog.locator('.reason').innerText()).toContain('-32020');
     expect(await dialog.locator('.fix').innerText()).toMatch(/forward/i);
-    expect(await dialog.locator('.actors span').allInnerTexts()).toEqual([
+    expect(await dialog.locator('.actors > span').allInnerTexts()).toEqual([
       'sdk2-pinned',
       'embedded balancer',
       'dual-1',
