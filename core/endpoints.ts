@@ -1,5 +1,5 @@
 import type { Decoded, DecodedTrace } from './decoder.ts';
-import { asString } from './jsonrpc.ts';
+import { asObject, asString } from './jsonrpc.ts';
 import { pass, untested, type Verdict } from './rule.ts';
 import { groupBy, view } from './views.ts';
 
@@ -31,6 +31,15 @@ const MOST_REFUSAL_CHARACTERS = 600;
 export function refusalText({ error, exchange, status = 0 }: Decoded): string {
   const text = asString(error?.message) ?? (status >= 400 ? exchange.reply?.body : undefined) ?? '';
   return text.slice(0, MOST_REFUSAL_CHARACTERS).replace(/\s+/g, ' ').trim();
+}
+
+/** Whether a refusal quotes, as the version that it was sent, another than the request's header held. */
+export function quotesOtherVersion(decoded: Decoded): boolean {
+  const { error, versionHeader, method } = decoded;
+  const inWords = /(?:version header(?: names| value| is)?|unsupported protocol version:) ["']?(\d{4}-\d\d-\d\d)/i;
+  const quoted = asString(asObject(error?.data)?.requested) ?? inWords.exec(refusalText(decoded))?.[1];
+  const isOwn = quoted === versionHeader || quoted === decoded.version;
+  return quoted !== undefined && versionHeader !== undefined && method !== 'initialize' && !isOwn;
 }
 
 /** Whether both replies name their instance, and the names differ. */

@@ -1,5 +1,5 @@
 import type { Decoded, DecodedTrace } from '../decoder.ts';
-import { endpoints, instancesOf, isMeant, refusalText } from '../endpoints.ts';
+import { endpoints, instancesOf, isMeant, quotesOtherVersion, refusalText } from '../endpoints.ts';
 import { isSoundModern } from '../flaws.ts';
 import { ERROR, type Lane } from '../protocol.ts';
 import { endedAt, handshakes, isAccepted, selectedVersion, shows, view } from '../views.ts';
@@ -32,6 +32,7 @@ export const legacyRefusals = view((endpoint): Decoded[] =>
       decoded.answered === 'legacy' &&
       decoded.method !== 'server/discover' &&
       /session|not initiali[sz]ed|protocol.?version/i.test(refusalText(decoded)) &&
+      !quotesOtherVersion(decoded) &&
       isSoundModern(decoded),
   ),
 );
@@ -62,7 +63,7 @@ function laterSplits(endpoint: DecodedTrace): EraSplit[] {
     {
       lane: 'legacy',
       served: [...openings(endpoint, 'legacy', 'serves'), ...followUps.filter(isAccepted)],
-      refused: followUps.filter(({ error }) => error?.code === ERROR.unsupportedVersion),
+      refused: followUps.filter((one) => one.error?.code === ERROR.unsupportedVersion && !quotesOtherVersion(one)),
     },
   ];
   return splits.filter(({ served, refused }) => differByInstance(served, refused));

@@ -83,6 +83,14 @@ test.each([
   for (const { blame, actual, fix } of faults) expect(`${blame} ${actual} ${fix}`).toMatch(/path|proxy/);
 });
 
+test.each(['bogus', '2026-07-28'])(
+  'a version header that is rewritten to %s is not taken for a mixed fleet',
+  async (to) => {
+    const url = await balanced({ servers: ['D1'], faults: [{ fault: 'rewrite', header: 'MCP-Protocol-Version', to }] });
+    expect(await probed(await mutant(url), FEW)).toMatchObject({ era: 'dual', rules: ['path/request-header'] });
+  },
+);
+
 test('an inferred fault says that the server could be the cause', async () => {
   const url = await mutant(await urlOf('D1'), { request: ({ headers }) => delete headers['mcp-method'] });
   expect((await probed(url, FEW)).faults).toMatchObject([

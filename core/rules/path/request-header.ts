@@ -1,6 +1,6 @@
 import { neverHonoured } from '../../census/sessions.ts';
 import type { Decoded, DecodedTrace } from '../../decoder.ts';
-import { isMeant, perEndpoint, refusalText } from '../../endpoints.ts';
+import { isMeant, perEndpoint, quotesOtherVersion, refusalText } from '../../endpoints.ts';
 import { decodeHeaderValue, isSoundModern } from '../../flaws.ts';
 import { headerValue } from '../../headers.ts';
 import { asObject, stringsIn } from '../../jsonrpc.ts';
@@ -70,20 +70,19 @@ function mirrorsAnArgument({ exchange, params }: Decoded, header: string): boole
   );
 }
 
-/** Whether the server refused a version while listing it as supported, or quoted another than was sent. */
+/** Whether the server refused a version while listing it as supported. */
 function refusesOwnVersion(decoded: Decoded): boolean {
-  const { versionHeader: sent, error, status } = decoded;
+  const { versionHeader: sent, status } = decoded;
   if (sent === undefined || status !== 400) return false;
-  const data = asObject(error?.data);
-  if (error?.code === ERROR.unsupportedVersion) return typeof data?.requested === 'string' && data.requested !== sent;
   const listed = /unsupported protocol.?version.*\bsupported versions?(.*)/i.exec(refusalText(decoded))?.[1];
   return listed?.includes(sent) === true;
 }
 
 function inferredFrom(decoded: Decoded, agreed: ReadonlySet<string | undefined>): Alteration[] {
-  const what = `was sent correctly, yet the reply was ${describeReply(decoded)}`;
+  const what = `was sent as it should be, yet the reply was ${describeReply(decoded)}`;
   const isSound = isSoundModern(decoded);
-  if ((isSound || (decoded.asked === 'legacy' && agreed.has(decoded.versionHeader))) && refusesOwnVersion(decoded)) {
+  const isAgreed = isSound || (isMeant(decoded) && decoded.asked === 'legacy' && agreed.has(decoded.versionHeader));
+  if (quotesOtherVersion(decoded) || (isAgreed && refusesOwnVersion(decoded))) {
     return [{ decoded, header: HEADER.version, what }];
   }
   const header = isSound && decoded.error?.code === ERROR.headerMismatch ? headerBlamed(decoded) : undefined;
@@ -106,9 +105,7 @@ function inferredFromSessions(endpoint: DecodedTrace): Alteration[] {
 
 function inferred(endpoint: DecodedTrace): Alteration[] {
   const agreed = new Set(handshakes(endpoint).map(selectedVersion));
-  const refused = endpoint.filter(
-    (one) => !isReported(one) && isMeant(one) && !isAccepted(one) && one.status !== undefined,
-  );
+  const refused = endpoint.filter((one) => !isReported(one) && !isAccepted(one) && one.status !== undefined);
   return [...refused.flatMap((decoded) => inferredFrom(decoded, agreed)), ...inferredFromSessions(endpoint)];
 }
 
