@@ -23,7 +23,7 @@ const INVENTED_VERSION = '2026-01-01';
 /** Shaped like a real id, so that a server looks it up and does not just reject its form. */
 const UNKNOWN_SESSION = '00000000-0000-4000-8000-000000000000';
 /** Some servers hold a stream's headers until its first event, which may never come. */
-const STREAM_WAIT_MS = 1000;
+export const STREAM_WAIT_MS = 1000;
 
 export function propose(wire: Wire, version: string): Promise<Decoded> {
   return wire.send(initialize(wire.nextId(), version), { conversation: `legacy ${version} ${wire.nextId()}` });

@@ -11,7 +11,7 @@ import { modernAsker } from './asker.ts';
 import { askAsBrowser } from './browser.ts';
 import { takeCensus } from './census.ts';
 import { climbLadder, type Step } from './ladder.ts';
-import { callOnLegacy, examineLegacy, propose, tryRevisions } from './legacy.ts';
+import { callOnLegacy, examineLegacy, propose, STREAM_WAIT_MS, tryRevisions } from './legacy.ts';
 import { callOnModern, examineModern } from './modern.ts';
 import { walkPath } from './path.ts';
 import { tryHttpSse } from './sse.ts';
@@ -55,7 +55,6 @@ export async function open(wire: Wire): Promise<Opening> {
   const isServed = discover.answered === 'modern' || handshake.result !== undefined;
   const isSse = !isServed && NO_POST_HERE.includes(handshake.status ?? 0) && (await tryHttpSse(wire));
   const isRefused = isConclusive(handshake) && (handshake.response !== undefined || handshake.status === 400);
-
   return { discover, handshake, mayBeMcp: !isSse && (isServed || isRefused) };
 }
 
@@ -73,15 +72,10 @@ async function walkLegacy(wire: Wire, first: Decoded): Promise<Decoded | undefin
   return handshake;
 }
 
-/** Asks as HTTP+SSE clients do. A stateless legacy server would leave this stream open and silent, so is not asked. */
-async function askWithoutSession(wire: Wire, { handshake }: Opening): Promise<void> {
-  if (handshake.result === undefined || handshake.sessionIssued !== undefined) {
-    await wire.send(openStream(), {
-      deliberate: 'opens a stream as HTTP+SSE clients do',
-      until: () => true,
-      timeoutMs: 1000,
-    });
-  }
+/** An older client whose handshake is refused goes on to try the HTTP+SSE transport. */
+async function fallBackToSse(wire: Wire, { discover, handshake }: Opening): Promise<void> {
+  if (handshake.result !== undefined || !isModernResult(discover)) return;
+  await wire.send(openStream(), { conversation: 'http+sse', until: () => true, timeoutMs: STREAM_WAIT_MS });
 }
 
 async function walkModern(wire: Wire, discover: Decoded): Promise<void> {
@@ -99,7 +93,7 @@ export async function runScript(wire: Wire, { call, samples, idleMs }: ScriptOpt
     climbLadder(wire, discover, opening.handshake),
     walkLegacy(wire, opening.handshake),
     walkModern(wire, discover),
-    askWithoutSession(wire, opening),
+    fallBackToSse(wire, opening),
   ]);
   // Round-robin over legacy and modern-only instances can deal each opening to the wrong one.
   const isMcp = opening.handshake.answered === 'modern' || profileOf(decodeTrace(wire.trace)).era !== 'unknown';

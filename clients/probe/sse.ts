@@ -26,7 +26,8 @@ async function shakeHands(wire: Wire, version: string): Promise<Decoded> {
 export async function tryHttpSse(wire: Wire): Promise<boolean> {
   for (const version of LEGACY_REVISIONS) {
     const { sseEndpoint, received } = await shakeHands(wire, version);
-    if (!received.some(isResponse)) return sseEndpoint !== undefined;
+    if (sseEndpoint === undefined) return version !== LEGACY_REVISIONS[0];
+    if (!received.some(isResponse)) break;
   }
   return true;
 }

@@ -40,6 +40,12 @@ function isAbout({ transport }: Profile, rule: string): boolean {
   return !(transport === 'stdio' ? /^(client|path|fleet|http|cors|session)\// : /^(client|stdio)\//).test(rule);
 }
 
+function whyNoVersion({ versions, advertised }: Profile, findings: ProbeResult['findings']): string | undefined {
+  if (versions.length > 0 || findings.some(({ level }) => level !== 'advice')) return undefined;
+  const claims = advertised.length > 0 ? ` It advertises ${quoted(advertised.join(', '))}.` : '';
+  return `It speaks MCP, but served no revision that this lab knows.${claims}`;
+}
+
 export function resultOf(trace: DecodedTrace, { target, ladder, stopped, tool }: Context): ProbeResult {
   const profile = profileOf(trace);
   const { findings, untested, passed } = judge(trace);
@@ -49,7 +55,8 @@ export function resultOf(trace: DecodedTrace, { target, ladder, stopped, tool }:
     kind: 'probe',
     target,
     ...profile,
-    couldNotTell: whyNoVerdict(trace, profile, stopped) ?? whyNoCall(trace, profile, tool),
+    couldNotTell:
+      whyNoVerdict(trace, profile, stopped) ?? whyNoVersion(profile, findings) ?? whyNoCall(trace, profile, tool),
     clients: clientFits(trace, profile, findings),
     findings,
     untested: untested.filter(({ rule }) => isAbout(profile, rule)),

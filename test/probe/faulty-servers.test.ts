@@ -231,10 +231,14 @@ describe('legacy answers to server/discover', () => {
 });
 
 describe('negotiation', () => {
-  test.each(['2025-11-25', '2025-06-18'])('an error for any version above %s', async (newest) => {
+  test.each([
+    ['2025-11-25', 200],
+    ['2025-06-18', 200],
+    ['2025-06-18', 400],
+  ])('an error for any version above %s, with HTTP %i', async (newest, status) => {
     const mutation = onRequest(
       (asked) => proposed(asked) > newest,
-      (asked) => rpcError(asked, 200, -32602, 'Unsupported protocol version'),
+      (asked) => rpcError(asked, status, -32602, 'Unsupported protocol version'),
     );
     const { found, versions } = await probeMutant(LEGACY, mutation);
     expect([found, versions.at(-1)]).toEqual([['hazard negotiation/counter-offer'], newest]);

@@ -100,6 +100,17 @@ test('a list that needs credentials is not a pass', async () => {
   });
 });
 
+test('a server that speaks only a later revision is not a pass', async () => {
+  const url = await mutant(await urlOf('modern'), {
+    request: (asked) => rpcError(asked, 400, -32022, 'No', { supported: ['2027-06-01'], requested: '2026-07-28' }),
+  });
+  expect(await probed(url)).toMatchObject({
+    era: 'modern',
+    found: [],
+    couldNotTell: expect.stringContaining('2027-06-01'),
+  });
+});
+
 test('paging without end is cut off, and said to be', async () => {
   let pages = 0;
   const url = await mutant(await urlOf('modern'), {
