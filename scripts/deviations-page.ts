@@ -26,9 +26,9 @@ export function deviationsPage(): string {
   );
   const parts = [
     '# How the SDKs depart from the specification',
-    `\`npm run generate\` writes this page from ${FILES.map(code).join(' and ')}. A run fails when an entry no longer
-shows, so each holds for the pinned releases. It covers what the lab's rules judge a violation or a hazard, and leaves
-out advice. In an exchange, \`>\` is the client and \`<\` the server.`,
+    `\`npm run generate\` writes this page from ${FILES.map(code).join(' and ')}.
+A run fails when an entry no longer shows, so each holds for the pinned releases. It covers only what the lab's rules
+look for over HTTP. In an exchange, \`>\` is the client and \`<\` the server.`,
     ...[...families].flatMap(([family, own]) => [`## ${family}`, ...own.map(sectionOf)]),
   ];
   return `${parts.join('\n\n')}\n`;

@@ -62,3 +62,34 @@ deviations:
     reason: *settled
     spec: *era
     exchange: *rollback
+
+  - id: python-opens-session-on-refusal
+    sdk: mcp (Python) 1.30.0 and 2.4.1
+    subjects: [py1, py2]
+    rule: session/stray-id
+    seenIn: probe
+    reason: >-
+      A server with sessions puts a fresh session id on its refusal of a request that has none, although the spec
+      assigns one only with the result of initialize. 1.x does so for every discovery, and 2.x for one that lacks the
+      version header. This is advice: no client fails by it.
+    spec: &sessions https://modelcontextprotocol.io/specification/2025-11-25/basic/transports#session-management
+    exchange: |
+      > server/discover, without Mcp-Session-Id or MCP-Protocol-Version
+      < 400 {"error":{"code":-32600,"message":"Bad Request: Missing session ID"}}, with a new Mcp-Session-Id
+
+  - id: go-stateless-issues-sessions
+    sdk: go-sdk 1.6.1
+    subjects: [go1.6-stateless]
+    rule: session/end
+    seenIn: probe
+    reason: >-
+      With Stateless set it still issues a session id and accepts DELETE for it, but then goes on serving that id. An
+      ended session must get 404. This is advice: no client fails by it. 1.9.1 issues no id.
+    spec: *sessions
+    exchange: |
+      > initialize
+      < 200, with Mcp-Session-Id
+      > DELETE, with that id
+      < 204
+      > tools/list, with that id
+      < 200
