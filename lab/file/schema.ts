@@ -13,6 +13,14 @@ const era = z.enum(ERAS);
 const scalar = z.union([z.string(), z.number(), z.boolean()], 'Give text, a number or a boolean.');
 const specimen = z.boolean().optional().describe('Faulty on purpose: failing as predicted does not fail the run.');
 
+/** Compose files teach people to put quotes around numbers. */
+function wholeNumber(most: number): z.ZodType<number> {
+  return z.preprocess(
+    (value) => (typeof value === 'string' && /^\d+$/.test(value) ? Number(value) : value),
+    z.int().min(1).max(most),
+  );
+}
+
 const features = z.array(z.enum(FEATURES)).optional();
 
 const program = {
@@ -48,13 +56,13 @@ const serverSchema = z
     command: text.optional().describe("A shell command, run in the lab file's folder, that listens on $PORT."),
     image: text.optional().describe('A container image.'),
     url: text.optional().describe('An endpoint that is already running.'),
-    port: z.int().min(1).max(65_535).optional().describe('Where the image listens. It also gets this as $PORT.'),
+    port: wholeNumber(65_535).optional().describe('Where the image listens. It also gets this as $PORT.'),
     path: z
       .string()
       .regex(/^\/\S*$/, 'A path starts with "/".')
       .optional()
       .describe('The default is /mcp.'),
-    replicas: z.int().min(1).max(MOST_REPLICAS).optional(),
+    replicas: wholeNumber(MOST_REPLICAS).optional(),
     headers: z
       .record(z.string().regex(/^[\w-]+$/, 'A header name has letters, digits, "_" and "-".'), scalar)
       .default({})

@@ -25,6 +25,13 @@ const SYNONYMS: Record<string, string> = {
   balance: 'policy',
 };
 
+/** Causes of a syntax error that the parser's own message does not name. */
+const SYNTAX_HINTS: [sign: RegExp, hint: string][] = [
+  [/^```/m, ' Remove the Markdown fence (```) around it.'],
+  [/\u00a0/, ' The file holds a no-break space, as text copied from a web page does. Replace it with a plain one.'],
+  [/^[^#"'\n]*\{[^"'\n]*\$\{/m, ' Inside { }, put quotes around a value with a variable.'],
+];
+
 /** ` Did you mean …?`, or else the choices. */
 export function likelyIntent(written: string, choices: readonly string[]): string {
   const lower = written.toLowerCase();
@@ -81,7 +88,7 @@ function readText(file: string): string {
     const bytes = readFileSync(file);
     if (bytes.length > MOST_BYTES) throw new Error('it is larger than 1 MB');
     if (bytes.includes(0)) throw new Error('it is not UTF-8 text; save it as UTF-8');
-    return new TextDecoder().decode(bytes);
+    return new TextDecoder().decode(bytes).replace(/\r\n?/g, '\n');
   } catch (error) {
     const isMissing = (error as NodeJS.ErrnoException).code === 'ENOENT';
     throw new UsageError(`Cannot read ${file}: ${isMissing ? 'there is no such file' : messageOf(error)}.`);
@@ -97,11 +104,12 @@ export interface YamlFile<T> {
 /** Reads and validates a YAML file. Its errors never quote a line, since one may hold a credential. */
 export function readYaml<T>(file: string, schema: z.ZodType<T>): YamlFile<T> {
   const lineCounter = new LineCounter();
-  const document = parseDocument(readText(file), { lineCounter, merge: true, prettyErrors: false, logLevel: 'error' });
+  const text = readText(file);
+  const document = parseDocument(text, { lineCounter, merge: true, prettyErrors: false, logLevel: 'error' });
   const at = (offset: number): string => `${file}:${lineCounter.linePos(offset).line}`;
   const [syntax] = document.errors;
   if (syntax) {
-    const hint = /flow-map-start/.test(syntax.message) ? ' Inside { }, put quotes around a value with a variable.' : '';
+    const hint = SYNTAX_HINTS.find(([sign]) => sign.test(text))?.[1] ?? '';
     throw new UsageError(`${at(syntax.pos[0])}: This is not valid YAML: ${syntax.message}.${hint}`);
   }
 

@@ -1,3 +1,4 @@
+import { availableParallelism, loadavg } from 'node:os';
 import { decodeTrace } from '../../core/decode.ts';
 import { judge } from '../../core/judge.ts';
 import type { Finding } from '../../core/results/finding.ts';
@@ -8,9 +9,10 @@ import type { MatrixClient } from './clients.ts';
 import type { MatrixContext } from './context.ts';
 import { excerptOf } from './excerpt.ts';
 import type { Recorded } from './journeys.ts';
-import { observe, tally, type Walked } from './observe.ts';
+import { type Observation, observe, onlyTimedOut, tally, type Walked } from './observe.ts';
 import type { Prediction } from './predict.ts';
 
+const MOST_LOAD_PER_CORE = 4;
 const LOSSES: readonly Outcome[] = ['degraded', 'intermittent', 'broken'];
 
 export interface PlannedCell {
@@ -43,6 +45,14 @@ function ranAnyway({ journey, trace }: Walked, executions: number | undefined): 
   return trace.some(({ method, result }) => method === 'tools/call' && result !== undefined && !result.isError);
 }
 
+/** On a machine that is far too busy, silence says nothing about a server. */
+function unlessStarved(seen: Observation, walked: readonly Walked[], { expected }: Prediction): Observation {
+  const isOverloaded = (loadavg()[0] ?? 0) > availableParallelism() * MOST_LOAD_PER_CORE;
+  if (!isOverloaded || expected.outcomes.includes(seen.outcome) || !onlyTimedOut(walked)) return seen;
+  const reason = 'Journeys timed out while this machine was overloaded. Run again, or raise --timeout.';
+  return { ...seen, outcome: 'not-run', reason };
+}
+
 /** Turns a cell's journeys into its verdict. `executions` counts the calls that ran, by token, where servers tell. */
 export function judgeCell(
   planned: PlannedCell,
@@ -57,7 +67,8 @@ export function judgeCell(
   const decoded = decodeTrace(trace);
   const conversations = groupBy(decoded, ({ exchange }) => exchange.conversation);
   const walked = recorded.map(({ token, journey }) => ({ token, journey, trace: conversations.get(token) ?? [] }));
-  const { outcome, example, ...observed } = observe(walked, prediction.bestLane, (text) => redactor.text(text));
+  const seen = observe(walked, prediction.bestLane, (text) => redactor.text(text));
+  const { outcome, example, ...observed } = unlessStarved(seen, walked, prediction);
   const cell: Cell = {
     ...unrunCell(planned, '', context),
     ...tally(walked, planned.features),

@@ -1,4 +1,4 @@
-import type { Journey } from '../../clients/subject.ts';
+import type { Attempt, Journey } from '../../clients/subject.ts';
 import type { DecodedTrace } from '../../core/decoder.ts';
 import { clip } from '../../core/evidence.ts';
 import { ERROR, type Lane, laneOfVersion } from '../../core/protocol.ts';
@@ -16,6 +16,11 @@ export interface Walked {
 export interface Observation extends Pick<Cell, 'outcome' | 'reason'> {
   /** A journey that shows the outcome. */
   example?: Walked | undefined;
+}
+
+/** A failed close does not count, since it loses nothing. */
+function failuresOf({ steps: { connect, list, call }, features }: Journey): Extract<Attempt, { ok: false }>[] {
+  return [connect, list, call, ...Object.values(features)].filter((attempt) => attempt?.ok === false);
 }
 
 const versionIn = ({ journey, trace }: Walked): string | undefined => versionOf(trace) ?? journey.version;
@@ -59,6 +64,12 @@ function observeDowngrade(example: Walked): Observation {
   const cause = discovery ? `: ${told(discovery)}` : ', and never tried it';
   const reason = `The client ${how} to ${versionIn(example)} although both sides speak the modern era${cause}`;
   return { outcome: 'degraded', reason, example };
+}
+
+/** Whether all that went wrong is that the lab stopped waiting. */
+export function onlyTimedOut(walked: readonly Walked[]): boolean {
+  const failures = walked.flatMap(({ journey }) => failuresOf(journey));
+  return failures.length > 0 && failures.every(({ timedOut }) => timedOut);
 }
 
 function outcomeOf(walked: readonly Walked[], bestLane: Lane): Observation {

@@ -31,9 +31,10 @@ test('servers are commands, images or URLs, and each stands alone by default', (
   expect(lab.call).toEqual({ tool: 'search', arguments: { query: 'test' } });
 });
 
-test('CRLF, a byte order mark and blank lines change nothing', () => {
+test('line ends, a byte order mark, blank lines and quoted numbers change nothing', () => {
   vi.stubEnv('TOKEN', 'sesame');
   expect(load(`\uFEFF\r\n${EXAMPLE.replaceAll('\n', '\r\n\r\n')}`)).toEqual(load(EXAMPLE));
+  expect(load(EXAMPLE.replaceAll('\n', '\r').replace('3000', '"3000"'))).toEqual(load(EXAMPLE));
 });
 
 test("a command's variables are checked, and left to the shell", () => {
@@ -66,6 +67,8 @@ test.each([
   [`${ONE}deployments:\n  d: { servers: [old], policy: roundrobin }`, 'Did you mean "round-robin"?'],
   [`${ONE}deployments:\n  d: { servers: [old], faults: [{ fault: dorp }] }`, 'Did you mean "drop"?'],
   [`${ONE}deployments:\n  old: { servers: [old] }`, ':4: deployments.old: The name "old" is already that of a server'],
+  [`\`\`\`yaml\n${ONE}\`\`\``, 'Remove the Markdown fence'],
+  [`${ONE}  new:\n    image:\u00a0x\n    port: 1`, 'no-break space'],
   ['', ':1: servers: This key is required.'],
 ])('a mistake names its line, key and likely intent: %j', (text, message) => {
   expect(() => load(text)).toThrow(message);
