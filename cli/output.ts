@@ -38,7 +38,7 @@ export async function emit<Document extends ResultDocument>(
   options: OutputOptions,
   { couldNotTell, cases = [], har }: Extras = {},
 ): Promise<ExitCode> {
-  const document = acceptFindings(judged, options.acceptances ?? [], couldNotTell === undefined);
+  const document = acceptFindings(judged, options.acceptances ?? [], () => couldNotTell === undefined);
   const { title, blocks } = viewOf(document);
   const view = { title, blocks: withAccepted(blocks, document) };
   const terminal = terminalOf(process.stdout, options.verbose);

@@ -30,17 +30,17 @@ function nameOf({ rule, containing, where }: RuleAcceptance): string {
   return [rule, where && `on ${where}`, containing && `containing "${containing}"`].filter(Boolean).join(' ');
 }
 
-/** Moves accepted findings out of `findings`. An entry is stale only if its rule was judged, in a complete check. */
+/** Moves accepted findings out of `findings`. An entry is stale only if its rule was sought in full, and judged. */
 export function acceptFindings<Document extends ResultDocument>(
   document: Document,
   acceptances: readonly Acceptance[],
-  isComplete: boolean,
+  wasSought: (rule: string) => boolean,
 ): Document {
   const entries = acceptances.filter((entry) => 'rule' in entry);
   if (entries.length === 0) return document;
   const accepted = entries.map((entry): Accepted => {
     const findings = document.findings.filter((finding) => matches(entry, finding));
-    const wasJudged = isComplete && !document.untested.some(({ rule }) => rule === entry.rule);
+    const wasJudged = wasSought(entry.rule) && !document.untested.some(({ rule }) => rule === entry.rule);
     return {
       entry: nameOf(entry),
       reason: entry.reason,

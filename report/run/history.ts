@@ -9,7 +9,7 @@ import { sightingsOf } from './sightings.ts';
 const MOST_CHANGES = 5;
 const MOST_LABS = 4;
 
-const isWhole = ({ provenance, cells }: Run): boolean => provenance.only === undefined && cells.length > 0;
+export const isWhole = ({ provenance, cells }: Run): boolean => provenance.only === undefined && cells.length > 0;
 
 function emptyHistory(lab: string, { provenance: { date } }: Run): LabHistory {
   return { lab, since: date, latest: date, runs: 0, whole: false, records: [] };

@@ -5,7 +5,7 @@ import type { Cell, Run } from '../../core/results/run.ts';
 import { type Acceptance, acceptFindings, type CellAcceptance, hasStaleEntry } from '../accept.ts';
 import { count } from '../blocks.ts';
 import { cellId } from './cells.ts';
-import { changesSince, historiesIn, remember } from './history.ts';
+import { changesSince, historiesIn, isWhole, remember } from './history.ts';
 
 export interface Review {
   /** What tells this lab from another: the path of its file, or the URL without credentials. */
@@ -75,6 +75,12 @@ function acceptCells(run: Run, entries: readonly CellAcceptance[], isPartial: bo
   return { ...run, cells, findings: findingsLeft({ ...run, cells }), accepted: [...(run.accepted ?? []), ...accepted] };
 }
 
+/** Some families of rule are judged by a stage, which a run may have left out. */
+function stageRan({ load, rehearsals, gauntlet }: Run, rule: string): boolean {
+  const stages = Object.entries({ 'load/': load, 'rehearsal/': rehearsals, 'client/': gauntlet });
+  return stages.every(([family, stage]) => !rule.startsWith(family) || stage?.status === 'ran');
+}
+
 function finalVerdict(run: Run, own: Run['verdict']): Run['verdict'] {
   const regressed = failingRegressions(run).size;
   const problems = [
@@ -94,8 +100,12 @@ export function reviewRun(judged: Run, { previous, baseline, acceptances = [], v
   const lab = createHash('sha256').update(review.lab).digest('hex').slice(0, 12);
   const remembered = { ...judged, ...remember(judged, lab, previous, baseline) };
   if (baseline) remembered.changes = changesSince(historiesIn(baseline, lab)[0], judged, 'baseline');
-  const isPartial = judged.provenance.only !== undefined || judged.verdict.status === 'could-not-tell';
+  const isPartial = !isWhole(judged) || judged.verdict.status === 'could-not-tell';
   const cellEntries = acceptances.filter((entry) => 'cell' in entry);
-  const run = acceptCells(acceptFindings(remembered, acceptances, !isPartial), cellEntries, isPartial);
+  const run = acceptCells(
+    acceptFindings(remembered, acceptances, (rule) => !isPartial && stageRan(judged, rule)),
+    cellEntries,
+    isPartial,
+  );
   return { ...run, verdict: finalVerdict(run, verdictOf(run)) };
 }

@@ -135,8 +135,11 @@ function deviationSections({ deviations }: Run): Section[] {
   return [{ id: 'deviations', title: 'Known deviations', summary, blocks, cases }];
 }
 
+const excused = (one: TestCase): TestCase =>
+  one.status === 'failure' ? { ...one, status: 'skipped', message: `Accepted: ${one.message}` } : one;
+
 export function sectionsOf(run: Run): Section[] {
-  return [
+  const sections = [
     ...serverSections(run),
     ...stage('gauntlet', 'Gauntlet', run.gauntlet, (ran) => ({
       summary: gauntletSummary(ran),
@@ -165,4 +168,7 @@ export function sectionsOf(run: Run): Section[] {
     })),
     ...deviationSections(run),
   ];
+  // A stage fails the run through its findings, and its cases do not know when those were accepted.
+  const isExcused = run.verdict.status === 'ok' && run.accepted !== undefined;
+  return isExcused ? sections.map((section) => ({ ...section, cases: section.cases.map(excused) })) : sections;
 }

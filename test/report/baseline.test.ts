@@ -176,6 +176,8 @@ describe('accepted findings in a run', () => {
   test('a stale entry fails an otherwise sound run, but not one that could not have met it', () => {
     expect(accepting({ cell: 'a/y' }, runOf([cell('a/y')])).verdict.status).toBe('faulty');
     expect(accepting({ cell: 'a/x' }, runOf([cell('a/y')], { only: 'a/y' })).verdict.status).toBe('ok');
+    expect(accepting({ rule: 'load/failed-requests' }, runOf([cell('a/y')])).verdict.status).toBe('ok');
+    expect(accepting({ cell: 'a/y' }, runOf([])).accepted).toMatchObject([{ status: 'untested' }]);
     expect(accepting({ cell: 'a/y' }, runOf([lucky('a/y', 20)])).verdict.status).toBe('ok');
   });
 
