@@ -19,6 +19,7 @@ const WITH_VALUE = [
 ];
 /** Declared so that they can be bundled with the options above, as in `-sSH`. */
 const SWITCHES = [...'sSivNLkgf46'];
+const MOST_WORDS = 1000;
 const CONTINUED = /[\\^`][ \t]*\n(?:> )?/g;
 /** A quoted or escaped part, a continued line, or an ordinary character: anything but a bare line break. */
 const COMMAND =
@@ -40,6 +41,7 @@ function wordsOf(command: string): string[] {
 }
 
 function optionsOf(words: string[]): { values: Record<string, string[] | undefined>; operands: string[] } {
+  if (words.length > MOST_WORDS) throw new UsageError(`A curl command in it has more than ${MOST_WORDS} words.`);
   const curl = new Command().exitOverride().configureOutput({ outputError: () => {} });
   for (const flags of [...DATA, ...WITH_VALUE]) {
     curl.option(`${flags} <value>`, '', (value, earlier: string[] = []) => [...earlier, value]);

@@ -13,13 +13,19 @@ interface Open {
   nesting: number;
 }
 
+/**
+ * What follows a JSON string's opening quote, up to the closing one or the end of the line. The usual pattern keeps a
+ * stack frame for each escape, and overflows on a string of some megabytes.
+ */
+export const STRING_CONTENT = String.raw`[^\n]*?(?="(?<=[^\\](?:\\\\)*")|\n|$)`;
+
 /** Each level is parsed on its own, so the cost is bounded by this many times the text's length. */
 const MOST_NESTING = 8;
 
 /** The outermost JSON objects with one of these keys, wherever they stand in a text and however they are indented. */
 export function objectsWith(keys: readonly string[], text: string): Found[] {
   const quotedKeys = keys.map((key) => `"${key}"`);
-  const token = /[{}]|"[^"\\\n]*(?:\\.[^"\\\n]*)*"?/g;
+  const token = new RegExp(`[{}]|"${STRING_CONTENT}"?`, 'g');
   const found: Found[] = [];
   const open: Open[] = [];
   for (;;) {

@@ -1,3 +1,4 @@
+import { STRING_CONTENT } from './json-in-text.ts';
 import { isDistinctive, isPlaceholder, percentDecoded, REDACTED } from './secrets.ts';
 
 const SECRET_NAME =
@@ -6,9 +7,12 @@ const SESSION_NAME = 'session[_-]?id';
 const NAME = `(${SECRET_NAME}|${SESSION_NAME})`;
 
 const ANY_HINT = new RegExp(`${NAME}|[?&](?:key|sig)|bearer |eyJ|@|sk-|gh[pousr]_|github_pat_|xox|AKIA`, 'i');
-const JSON_FIELD = new RegExp(String.raw`${NAME}("\s*:\s*")([^"\\]*(?:\\.[^"\\]*)*)`, 'gi');
+const JSON_FIELD = new RegExp(String.raw`${NAME}("\s*:\s*")(${STRING_CONTENT})`, 'gi');
 /** The same inside a JSON string, as in a tool's text result. */
-const NESTED_FIELD = new RegExp(String.raw`${NAME}(\\"\s*:\s*\\")((?:[^"\\]|\\\\(?:\\.|[^"\\])|\\[^"\\])*)`, 'gi');
+const NESTED_FIELD = new RegExp(
+  String.raw`${NAME}(\\"\s*:\s*\\")((?:[^"\\]|\\\\(?:\\.|[^"\\])|\\[^"\\]){0,65536})`,
+  'gi',
+);
 /** `token=…`, `API_KEY: …`, `'password': '…'` and `--token …`. No match holds a quote, so JSON stays JSON. */
 const ASSIGNMENT = new RegExp(
   String.raw`${NAME}((?:'?[=:] ?'?|(?<=--[\w-]{1,40}) )(?:(?:Bearer|Basic) )?)([^\s"'\\&,;<>(){}]+)`,

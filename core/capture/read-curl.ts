@@ -89,7 +89,11 @@ function bodyIn(rest: string, isEmpty: boolean): { body: string; isStream: boole
 }
 
 function exchangeOf(raw: string, typed: CurlRequest | undefined): Exchange {
-  const output = raw.replace(CHATTER, '');
+  const output = raw
+    .replace(CHATTER, '')
+    .split('\n')
+    .map((line) => line.trimEnd())
+    .join('\n');
   const { request, unseen: hidden } = verboseRequest(output, typed) ?? {
     request: { method: 'POST', url: '', headers: [], body: '' },
     unseen: ['request-headers', 'request-body'] as Unseen[],

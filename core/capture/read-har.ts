@@ -103,7 +103,7 @@ function exchangeOf(entry: JsonObject): Exchange {
     },
   };
   const reply: WireReply = {
-    status: Math.trunc(asNumber(response.status) ?? 0),
+    status: Math.trunc(asNumber(response.status) ?? (Number.parseInt(text(response.status), 10) || 0)),
     headers: linesOf(response.headers),
     body: contentOf(response.content) ?? '',
     ending: 'complete',

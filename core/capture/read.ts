@@ -53,7 +53,7 @@ function parseHar(json: string): unknown {
   } catch (error) {
     // The parser's own message may quote the file, and so a credential.
     const position = Number(/position (\d+)/.exec(messageOf(error))?.[1] ?? json.length);
-    const isCut = position >= json.length - 1 && !/Unexpected token/.test(messageOf(error));
+    const isCut = position >= json.length && !/Unexpected token/.test(messageOf(error));
     throw new UsageError(
       `It is a HAR file, but ${isCut ? 'it is cut short' : 'its JSON is damaged'}. Export it again.`,
     );

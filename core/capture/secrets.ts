@@ -1,3 +1,5 @@
+import { STRING_CONTENT } from './json-in-text.ts';
+
 export const REDACTED = '[redacted]';
 
 const ALIAS = /^(?:session|secret)-alias-(\d+)/;
@@ -11,7 +13,7 @@ const MOST_WORDS = 50_000;
 const MOST_RECENT = 64;
 
 /** A JSON string, with the key before it and the colon after it, where it has them. */
-const JSON_STRING = /("[^"\\]*(?:\\.[^"\\]*)*")(?:(\s*:\s*)("[^"\\]*(?:\\.[^"\\]*)*")?)?/g;
+const JSON_STRING = new RegExp(`("${STRING_CONTENT}"?)(?:(\\s*:\\s*)("${STRING_CONTENT}"?)?)?`, 'g');
 const PROTOCOL_KEY = /^"(?:jsonrpc|id|method|name|uri|type|mode|action|x-mcp-header|resultType|cacheScope|\w*Token)"$/;
 
 /** Too unlike a word or a number to appear in a message by chance. */

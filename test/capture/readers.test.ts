@@ -36,6 +36,7 @@ const STALE = { faults: ['client/version-header-stale'], records: [[NEW, OLD, 'h
 const SAVED_AS = {
   'as it is': (text) => text,
   'with CRLF': (text) => text.replace(/\r?\n/g, '\r\n'),
+  'with spaces at the ends of lines': (text) => text.replace(/\r?\n/g, '  \n'),
   'in a fence under a title': (text) => `It fails like this:\n\n\`\`\`\n${text}\n\`\`\`\nAny idea?\n`,
 };
 

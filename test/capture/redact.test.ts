@@ -117,3 +117,8 @@ test('HAR keeps every field of an exchange', () => {
   };
   expect(fromHar(JSON.parse(toHar([full, died])))).toStrictEqual([full, died]);
 });
+
+test('a string of millions of escapes is redacted like any other', () => {
+  const text = (word) => JSON.stringify({ text: `${'a\n'.repeat(4e6)} ${word}`, token: word });
+  expect(new Redactor({ secrets: ['hunter'] }).text(text('hunter')) === text('[redacted]')).toBe(true);
+});

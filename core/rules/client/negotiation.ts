@@ -16,7 +16,7 @@ const SPEC = specLink('2025-11-25', 'basic/lifecycle#version-negotiation');
 const PRE_RELEASE = '2024-10-07';
 
 /** Without the client's own list, only a version that no handshake has is known to be unsupported. */
-export function isUnsupported(selected: string, clientVersions: readonly string[] | undefined): boolean {
+function isUnsupported(selected: string, clientVersions: readonly string[] | undefined): boolean {
   if (clientVersions) return !clientVersions.includes(selected);
   return selected !== PRE_RELEASE && !(isRevision(selected) && laneOfVersion(selected) === 'legacy');
 }
