@@ -91,5 +91,5 @@ deviations:
       < 200, with Mcp-Session-Id
       > DELETE, with that id
       < 204
-      > tools/list, with that id
+      > ping, with that id
       < 200
