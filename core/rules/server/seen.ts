@@ -1,6 +1,7 @@
 // What a trace shows of the server. A fleet may mix eras, so a rule first asks whose reply it is reading.
 import type { Decoded, DecodedTrace } from '../../decoder.ts';
 import { isSoundModern } from '../../flaws.ts';
+import { isRevision } from '../../protocol.ts';
 import { isConclusive } from '../../replies.ts';
 import { groupBy, selectedVersion, view, withMethod } from '../../views.ts';
 
@@ -43,6 +44,8 @@ export const proposals = view((trace) =>
     (decoded) =>
       decoded.asked === 'legacy' &&
       decoded.version !== undefined &&
+      // What is wrong on purpose may be the version, but nothing else.
+      (decoded.exchange.deliberate === undefined || !isRevision(decoded.version)) &&
       decoded.sessionSent === undefined &&
       isConclusive(decoded) &&
       (decoded.response !== undefined || (decoded.status ?? 0) >= 400),
