@@ -76,12 +76,16 @@ export function eraPairSpan({ expected, cells, matching }: EraPair): Span {
 }
 
 export const VERDICT_TONE = { ok: 'good', faulty: 'bad', 'could-not-tell': 'warn' } as const;
-export const CHANGE_TONE = { regression: 'bad', fix: 'good', new: 'calm', missing: 'warn' } as const;
+export const CHANGE_TONE = { regression: 'bad', fix: 'good', missing: 'warn', new: 'calm' } as const;
 
 export const dateText = (iso: string): string => `${iso.slice(0, 10)} ${iso.slice(11, 16)} UTC`;
 
 export function versionsText({ versions }: Pick<Changes['cells'][number], 'versions'>): string {
-  return versions.map(({ name, before, after }) => `${name}: ${before} → ${after}`).join('; ');
+  const described = versions.map(({ name, before, after }) => {
+    const product = before.slice(0, before.lastIndexOf(' ') + 1);
+    return `${name}: ${before} → ${after.startsWith(product) ? after.slice(product.length) : after}`;
+  });
+  return described.join('; ');
 }
 
 export function changesTitle({ against }: Changes): string {
@@ -90,7 +94,7 @@ export function changesTitle({ against }: Changes): string {
 
 export function changesSummary({ cells, compared, withinChance, date }: Changes): string {
   const byKind = groupBy(cells, ({ kind }) => kind as string);
-  const nouns = { regression: ['regression'], fix: ['fix', 'fixes'], new: ['new cell'], missing: ['missing cell'] };
+  const nouns = { regression: ['regression'], fix: ['fix', 'fixes'], missing: ['missing cell'], new: ['new cell'] };
   const parts = Object.entries(nouns).flatMap(([kind, [noun = '', plural]]) => {
     const some = byKind.get(kind);
     return some ? [count(some.length, noun, plural)] : [];

@@ -43,17 +43,14 @@ function folded<Item>(items: readonly Item[], show: (some: readonly Item[]) => B
 
 export function changeBlocks({ changes }: Run): Block[] {
   if (changes === undefined) return [];
-  const rows = changes.cells.map((change) => [
+  const items = changes.cells.map((change) => [
     toned(CHANGE_TONE[change.kind], change.kind),
+    ' ',
     code(change.cell),
-    change.summary,
-    versionsText(change) || 'no version',
+    ` ${change.summary}`,
+    toned('muted', change.versions.length > 0 ? ` (changed with it: ${versionsText(change)})` : ''),
   ]);
-  return [
-    heading(changesTitle(changes)),
-    paragraph(changesSummary(changes)),
-    ...folded(rows, (some) => table(['Change', 'Cell', 'What', 'Changed with it'], some)),
-  ];
+  return [heading(changesTitle(changes)), paragraph(changesSummary(changes)), ...folded(items, list)];
 }
 
 function failingText(cell: Cell): Text {

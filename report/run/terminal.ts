@@ -77,7 +77,8 @@ export function runToTerminal(run: Run, terminal: Terminal): string {
     heading(title),
     ...(terminal.verbose ? [paragraph(summary), ...blocks] : [paragraph(summary)]),
   ]);
-  const hasRates = run.cells.some(({ outcome }) => outcome === 'intermittent');
+  const matrix = matrixLines(run, terminal);
+  const hasRates = matrix.some((line) => /≈\d/.test(line));
   const hint = hasRates ? ' A figure is the percentage of journeys that succeeded.' : '';
   const blocks = [
     ...(run.cells.length > 0 ? [legend(), paragraph([`${tally(run.cells)}.`, toned('muted', hint)])] : []),
@@ -91,5 +92,5 @@ export function runToTerminal(run: Run, terminal: Terminal): string {
     ...changeBlocks(run),
     verdictBlock(run),
   ];
-  return [...matrixLines(run, terminal), blocksToTerminal(blocks, terminal)].join('\n');
+  return [...matrix, blocksToTerminal(blocks, terminal)].join('\n');
 }

@@ -15,9 +15,9 @@ describe('a baseline', () => {
     expect(changed(run)).toEqual([
       'regression a/worse',
       'fix a/fixed',
-      'new a/added',
       'missing a/gone',
       'missing a/skipped',
+      'new a/added',
     ]);
     expect(run.verdict).toEqual({ status: 'faulty', summary: '1 regression since the baseline.' });
   });

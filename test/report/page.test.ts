@@ -160,7 +160,7 @@ describe.skipIf(lacks('chromium'))('the page', () => {
     });
     const page = await open(run);
     expect(await page.locator('main').innerText()).toMatch(
-      /^▼ 1 regression since the baseline\s+regression a\/x works → refused\s+Changed with it: server x: sdk 1.0 → sdk 2.0/,
+      /^▼ 1 regression since the baseline\s+regression a\/x works → refused\s+Changed with it: server x: sdk 1.0 → 2.0/,
     );
     expect(await tile(page, 'a/x').getByRole('img', { name: 'regression' }).count()).toBe(1);
   });
