@@ -8,6 +8,7 @@ import { initialize } from '../../core/requests.ts';
 import { isAgreed, isModernResult } from '../../core/rules/server/seen.ts';
 import { LEAST_SILENCE_MS } from '../../core/rules/stdio/opening.ts';
 import type { ToolCall } from '../../core/target.ts';
+import { startChild } from '../../system/child.ts';
 import { openStdioWire } from '../wire/stdio.ts';
 import type { StdioCommand } from '../wire/stdio-process.ts';
 import type { Wire } from '../wire/wire.ts';
@@ -18,6 +19,9 @@ import { callOnModern, examineModern, sendFutureVersion } from './modern.ts';
 import { conclude, type Probed, type ProbeOptions } from './probe.ts';
 
 const MOST_ERROR_CHARACTERS = 600;
+const CLIENT_PATIENCE_MS = 1500;
+/** On an idle machine, so many starts of a bare Node take a little less than that. */
+const BARE_STARTS = 30;
 
 function pause(ms: number): Promise<undefined> {
   return delay(ms, undefined, { ref: false });
@@ -35,7 +39,11 @@ async function discoverFirst(wire: Wire, handshake: Decoded): Promise<Decoded | 
   const discovering = wire.send(modernDraft(wire, 'server/discover'), options).catch(() => undefined);
   const prompt = await Promise.race([discovering, pause(patienceMs)]);
   if (prompt && (prompt.answered === 'modern' || prompt.exchange.exit)) return prompt;
-  await wire.send(initialize(wire.nextId(), NEWEST_LEGACY), { ...options, timeoutMs: 2 * patienceMs });
+  await wire.send(initialize(wire.nextId(), NEWEST_LEGACY), {
+    ...options,
+    timeoutMs: 2 * patienceMs,
+    ...(!prompt && { deliberate: 'does not wait for discovery' }),
+  });
   const late = await Promise.race([discovering, pause(LEAST_SILENCE_MS / 4)]);
   // The fallback may have moved this process to the legacy lane.
   return late && isModernResult(late)
@@ -43,13 +51,21 @@ async function discoverFirst(wire: Wire, handshake: Decoded): Promise<Decoded | 
     : late;
 }
 
-/** What a slow starter finds waiting on its input: a discovery that the client gave up on, and the fallback. */
+/** How long an impatient client waits for discovery, stretched by however busy this machine is. */
+async function clientPatience(): Promise<void> {
+  const startedAt = performance.now();
+  await startChild(process.execPath, { args: ['-e', '0'] }).exited;
+  const bareStartMs = performance.now() - startedAt;
+  await pause(Math.max(CLIENT_PATIENCE_MS, BARE_STARTS * bareStartMs) - bareStartMs);
+}
+
+/** Falls back to `initialize` in a process that serves discovery, as a client does when the start takes too long. */
 async function queueFallback(wire: Wire): Promise<void> {
   const conversation = 'queued fallback';
-  await Promise.all([
-    wire.send(modernDraft(wire, 'server/discover'), { conversation }),
-    wire.send(initialize(wire.nextId(), NEWEST_LEGACY), { conversation, deliberate: 'does not wait for discovery' }),
-  ]);
+  const discovering = wire.send(modernDraft(wire, 'server/discover'), { conversation });
+  const isAnswered = await Promise.race([discovering, clientPatience()]);
+  const options = { conversation, ...(isAnswered && { deliberate: 'falls back although discovery was answered' }) };
+  await Promise.all([discovering, wire.send(initialize(wire.nextId(), NEWEST_LEGACY), options)]);
 }
 
 /** Gives the newest handshake that a client could go on from. */

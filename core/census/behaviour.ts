@@ -17,17 +17,22 @@ export interface Behaviour {
 
 export const OPENING: Record<Lane, string> = { legacy: 'initialize', modern: 'server/discover' };
 
+const OFFERINGS = ['tools', 'prompts', 'resources'];
 /** 503 and 504 are left out: rate limits and busy machines give them too. */
 const FAILING_STATUSES: readonly unknown[] = [500, 502];
 
-/** Each capability and each feature of one that is switched on, such as `tools.listChanged`. */
-function capabilitiesOf({ result }: Decoded): string[] {
+/**
+ * Each capability and each feature of one that is switched on, such as `tools.listChanged`. A client with a session
+ * stays with the instance that it asked, so it is harmed only where a whole kind of offering is missing.
+ */
+function capabilitiesOf({ result }: Decoded, issuesSession: boolean): string[] {
   return Object.entries(asObject(result?.capabilities) ?? {})
     .filter(([name, value]) => name !== 'experimental' && isObject(value))
     .flatMap(([name, value]) => [
       name,
       ...Object.entries(value as object).flatMap(([feature, isOn]) => (isOn ? `${name}.${feature}` : [])),
     ])
+    .filter((name) => !issuesSession || OFFERINGS.includes(name))
     .sort();
 }
 
@@ -57,7 +62,9 @@ function behaviourOf(decoded: Decoded, lane: Lane): Behaviour[] {
       ? stringsIn([selectedVersion(decoded)])
       : stringsIn(decoded.result?.supportedVersions).filter((version) => laneOfVersion(version) === 'modern');
   const issuesSession = lane === 'legacy' && decoded.sessionIssued !== undefined;
-  return [{ decoded, stance, versions: versions.sort(), capabilities: capabilitiesOf(decoded), issuesSession }];
+  return [
+    { decoded, stance, versions: versions.sort(), capabilities: capabilitiesOf(decoded, issuesSession), issuesSession },
+  ];
 }
 
 function isSoundOpening(decoded: Decoded, lane: Lane): boolean {

@@ -56,7 +56,8 @@ export function openingKinds(sample: readonly Behaviour[], lane: Lane): Kind[] {
   return groups.map((group) => {
     const first = group[0] as Behaviour;
     const serves = first.stance === 'serves';
-    const differences = serves ? departure(first.capabilities, serving[0]?.capabilities ?? []) : [];
+    const usual = serving.find(({ issuesSession }) => issuesSession === first.issuesSession);
+    const differences = serves ? departure(first.capabilities, usual?.capabilities ?? []) : [];
     const fallsShort = serves ? newest !== undefined && !first.versions.includes(newest) : serving.length > 0;
     return {
       behaviour: [describe(first, lane), ...differences].join(', '),

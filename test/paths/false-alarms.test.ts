@@ -22,6 +22,7 @@ const call = (answer, headers = []) => {
   return exchange({ ...draft, headers: [...draft.headers, ...headers] }, answer);
 };
 const badParameter = { status: 400, error: { code: -32020, message: 'Mcp-Param-Region does not match the body' } };
+const PROMPTS = { capabilities: { prompts: {} } };
 const noSession = refusal(pingDraft(), 400, -32000, 'Mcp-Session-Id header is required');
 const unanswered = (durationMs) => ({ reply: undefined, durationMs, failure: { kind: 'timeout', message: 'Late.' } });
 const cut = (durationMs) => subscription({ ending: 'cut' }, { durationMs });
@@ -42,6 +43,10 @@ test.each([
   [
     'a resource that is not found',
     [handshake('s'), refusal(pingDraft('s'), 404, -32002, 'No such resource'), ping('s')],
+  ],
+  [
+    'sessions that differ only in logging',
+    [handshake('s'), handshake('t', { capabilities: { logging: {} } }), handshake('u')],
   ],
   ['a session that expired', [handshake('s'), ready('s'), ping('s'), lostPing('s'), lostPing('s')]],
   ['a capture that starts in a dead session', [lostPing('s'), handshake('t'), ready('t')]],
@@ -86,6 +91,19 @@ test.each([
     'states that are refused by chance',
     [minted('x'), redeemed('x'), minted('y'), unredeemed('y')],
     'fleet/request-state',
+  ],
+  [
+    'a fallback that is refused behind a late discovery',
+    [
+      onStdio('one', discovery(), { durationMs: 5000 }),
+      onStdio('one', refusal(handshake().request, 400, -32022, 'No')),
+    ],
+    'stdio/late-discover',
+  ],
+  [
+    'a capability that one session lacks',
+    [handshake('s', PROMPTS), handshake('t'), handshake('u', PROMPTS)],
+    'fleet/mixed-features',
   ],
 ])('%s is one', (_, exchanges, rule) => {
   expect(faultsIn(exchanges)).toEqual([rule]);

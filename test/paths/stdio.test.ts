@@ -47,16 +47,14 @@ test.concurrent.each([
   180_000,
 );
 
-test.concurrent.each([
-  ['is no finding', 'none', []],
-  ['that then refuses the queued initialize is a hazard', 'locks', [{ rule: 'stdio/late-discover' }]],
-])(
-  'a slow start %s',
-  async (_, fault, faults) => {
-    expect(await probed(faulty(fault, 'dual', { START_MS: '1600' }))).toMatchObject({ era: 'dual', faults });
-  },
-  180_000,
-);
+test.concurrent('a slow start is no finding', async () => {
+  expect(await probed(faulty('none', 'dual', { START_MS: '1600' }))).toMatchObject({ era: 'dual', faults: [] });
+}, 180_000);
+
+// Its level depends on how busy the machine is, so the rule's own example pins that down.
+test('a dual-era server that refuses initialize after discovery is one finding', async () => {
+  expect((await probed(faulty('locks', 'dual'))).findings).toMatchObject([{ rule: 'stdio/late-discover' }]);
+});
 
 test('a log line on standard output is a violation, and a secret in it is not shown', async () => {
   const result = await probed(faulty('logs', LEGACY, { API_TOKEN: 'correct-horse' }));

@@ -105,7 +105,12 @@ export const mixedFeatures: Rule = {
   judge: perEndpoint(TOO_FEW, (endpoint) => {
     const tools = judgeTools(endpoint);
     if (tools?.status === 'fail') return { ...tools, explains: [] };
-    const capabilities = judgeTrait(endpoint, (one) => (one.stance === 'serves' ? one.capabilities.join() : undefined));
+    const among = (issuesSession: boolean): Verdict | undefined =>
+      judgeTrait(endpoint, (one) =>
+        one.stance === 'serves' && one.issuesSession === issuesSession ? one.capabilities.join() : undefined,
+      );
+    const [stateless, withSessions] = [among(false), among(true)];
+    const capabilities = withSessions?.status === 'fail' ? withSessions : (stateless ?? withSessions);
     if (capabilities?.status !== 'fail') return tools ?? capabilities;
     // A method that one instance advertises may be unknown to the next.
     return { ...capabilities, field: 'capabilities', explains: endpoint.filter(({ error }) => error !== undefined) };

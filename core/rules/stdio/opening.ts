@@ -1,5 +1,5 @@
 import type { Decoded, DecodedTrace } from '../../decoder.ts';
-import { seconds } from '../../endpoints.ts';
+import { isMeant, seconds } from '../../endpoints.ts';
 import { isSoundModern } from '../../flaws.ts';
 import { MODERN_ERROR_CODES, NEWEST_MODERN, REVISIONS, specLink } from '../../protocol.ts';
 import { fail, pass, type Rule, untested } from '../../rule.ts';
@@ -8,8 +8,6 @@ import { endedAt, groupBy, shows, view } from '../../views.ts';
 const COMPATIBILITY = specLink(NEWEST_MODERN, 'basic/transports/stdio#backward-compatibility');
 const NOT_OPENED = 'No stdio process was opened with server/discover.';
 const NO_CONTROL = 'No process answered initialize, so discovery may not be the cause.';
-/** A server that takes this long to start is within reach of the time that clients allow for discovery. */
-const SLOW_START_MS = 1500;
 export const LEAST_SILENCE_MS = 1000;
 
 /** A process whose first message was `server/discover`. */
@@ -109,6 +107,11 @@ export const silentOnDiscover: Rule = {
   },
 };
 
+/** Whether a client really stopped waiting for discovery, and fell back. */
+function gaveUp({ discovery, fallback }: Probed): boolean {
+  return fallback !== undefined && isMeant(fallback) && fallback.exchange.startedAt < endedAt(discovery);
+}
+
 export const lateDiscover: Rule = {
   id: 'stdio/late-discover',
   level: 'hazard',
@@ -122,19 +125,16 @@ export const lateDiscover: Rule = {
     const followed = probed(trace).filter(({ discovery, fallback }) => discovery.result && fallback?.response);
     if (followed.length === 0)
       return untested('No stdio process was sent initialize after a discovery that it served.');
-    const locked = followed.find(({ fallback }) => MODERN_ERROR_CODES.includes(fallback?.error?.code ?? 0));
-    if (locked?.fallback === undefined) return pass;
-    const { discovery, fallback } = locked;
-    const [control] = controls(trace);
-    const gaveUp = fallback.exchange.deliberate === undefined && fallback.exchange.startedAt < endedAt(discovery);
-    if (control === undefined && !gaveUp) return untested('The server may be modern-only, and right to refuse.');
-    const startMs = Math.min(discovery.exchange.durationMs, control?.exchange.durationMs ?? Infinity);
-    const isSlow = gaveUp || startMs >= SLOW_START_MS;
-    const sequel = isSlow ? '' : ' That is quick enough today, but a cold start through npx or a container may not be.';
+    const locked = followed.filter(({ fallback }) => MODERN_ERROR_CODES.includes(fallback?.error?.code ?? 0));
+    const { discovery, fallback } = locked.find(gaveUp) ?? locked[0] ?? {};
+    if (discovery === undefined || fallback === undefined) return pass;
+    const isSlow = gaveUp({ discovery, fallback });
+    if (!isSlow && controls(trace).length === 0) return untested('The server may be modern-only, and right to refuse.');
+    const sequel = isSlow ? '' : ' That matters only when a start is slow, as it can be through npx or a container.';
     return fail({
-      actual: `The first reply took ${seconds(discovery.exchange.durationMs)}, and the initialize queued behind the discovery got ${fallback.error?.code}.${sequel}`,
+      actual: `The first reply took ${seconds(discovery.exchange.durationMs)}, and the initialize sent after the discovery got ${fallback.error?.code}.${sequel}`,
       exchanges: [fallback, discovery],
-      explains: [fallback],
+      explains: locked.flatMap((one) => one.fallback ?? []),
       level: isSlow ? 'hazard' : 'advice',
     });
   },
