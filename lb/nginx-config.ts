@@ -64,7 +64,8 @@ function upstream({ name, routing, instances }: Site, poolName: string, setting:
     ),
     ...policy[pool.policy],
     'keepalive 64;',
-    'keepalive_timeout 1s;',
+    // Buffering uses HTTP/1.0, whose connections nginx would keep although the server has finished with them.
+    faultNamed(routing.faults, 'buffer-streams') ? 'keepalive_requests 1;' : 'keepalive_timeout 1s;',
   ]);
 }
 

@@ -55,6 +55,7 @@ function behave(incoming, outgoing, body) {
     outgoing.writeHead(200, { 'Content-Type': 'text/event-stream' }).write('data: first\n\n');
     return streams.push(outgoing);
   }
+  if (order === 'sized') return outgoing.writeHead(200, { 'Content-Length': 2, Connection: 'keep-alive' }).end('{}');
   if (order === 'issue') outgoing.setHeader('Mcp-Session-Id', 'x'.repeat(200) + randomUUID());
   if (order === 'reflect') {
     for (const [name, value] of Object.entries(incoming.headers))
@@ -235,6 +236,13 @@ describe.each(BALANCERS)('%s', (kind) => {
       streams[0].end('data: last\n\n');
       await ended;
       expect(text).toBe('data: first\n\ndata: last\n\n');
+    });
+
+    test('buffering fails no request on a connection that the server has finished with', async () => {
+      const eight = Array.from({ length: 8 }, () =>
+        several(20, () => send(url('buffering'), { headers: [['X-Do', 'sized']] })),
+      );
+      expect([...new Set((await Promise.all(eight)).flat().map(({ status }) => status))]).toEqual([200]);
     });
 
     test('cuts an idle stream', async () => {
