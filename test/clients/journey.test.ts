@@ -15,7 +15,7 @@ afterAll(() => server.stop());
 const walker = (name) => sdkWalker(SDK_CLIENTS.find((client) => client.name === name));
 const catalogue = (...features) => ({ kind: 'catalogue', token: 't', features });
 
-/** A proxy that notes each request. `divert` may give a status to answer with, or 'hang'. */
+/** A proxy that notes each request. `divert` may give a status to answer with, or 'hang' for a stream that stays empty. */
 async function proxy(divert = () => undefined) {
   const seen = [];
   const open = new Set();
@@ -26,7 +26,7 @@ async function proxy(divert = () => undefined) {
     seen.push({ label, message });
     open.add(reply.on('close', () => open.delete(reply)));
     const diverted = divert(label);
-    if (diverted === 'hang') return;
+    if (diverted === 'hang') return reply.writeHead(200, { 'Content-Type': 'text/event-stream' }).flushHeaders();
     if (diverted) return reply.writeHead(diverted).end('diverted');
     const upstream = request(server.url, { method: incoming.method, headers: incoming.headers }, (answer) => {
       reply.writeHead(answer.statusCode, answer.headers).flushHeaders();
