@@ -1,7 +1,6 @@
 import { setTimeout as delay } from 'node:timers/promises';
 import { isSecretName } from '../../core/capture/patterns.ts';
 import { Redactor } from '../../core/capture/redact.ts';
-import { isDistinctive } from '../../core/capture/secrets.ts';
 import type { Decoded } from '../../core/decoder.ts';
 import { LEGACY_REVISIONS, NEWEST_LEGACY } from '../../core/protocol.ts';
 import { initialize } from '../../core/requests.ts';
@@ -105,8 +104,8 @@ export function secretsOf({ args = [], env = {} }: StdioCommand): string[] {
     const [name = '', value] = word.split(/=(.*)/s);
     return [name.replace(/^-+/, ''), value ?? (word.startsWith('-') ? args[position + 1] : undefined)];
   });
-  // The server inherits this environment too, in which a plain word or a path under such a name is no secret.
-  const inherited = Object.entries(process.env).filter(([, value = '']) => isDistinctive(value) && value[0] !== '/');
+  // The server inherits this environment too, in which a short word or a path under such a name is no secret.
+  const inherited = Object.entries(process.env).filter(([, value = '']) => /^[^/].{9}/.test(value));
   const named = [...options, ...inherited, ...Object.entries(env)];
   return named.flatMap(([name, value]) => (value && isSecretName(name.toLowerCase()) ? value : []));
 }
