@@ -59,8 +59,8 @@ export function hasStaleEntry({ accepted = [] }: ResultDocument): boolean {
 /** Adds the accepted findings to a view, whose verdict was reached without them and so may claim too much. */
 export function withAccepted(blocks: readonly Block[], document: ResultDocument): Block[] {
   const excused = document.accepted?.some(({ status }) => status === 'matched');
-  const qualified = blocks.map((block) => {
-    if (block.type !== 'verdict' || block.tone !== 'good') return block;
+  const qualified = blocks.map((block, at) => {
+    if (at > 0 || block.type !== 'verdict' || block.tone !== 'good') return block;
     if (hasStaleEntry(document)) return verdict('bad', 'An accepted finding no longer matches. Nothing else is wrong.');
     return excused ? verdict('good', `${block.text} That leaves out the accepted findings below.`) : block;
   });

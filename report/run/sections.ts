@@ -5,8 +5,8 @@ import {
   codeBlock,
   count,
   details,
-  facts,
   findingBlocks,
+  paragraph,
   right,
   type Text,
   table,
@@ -114,15 +114,13 @@ function deviationSections({ deviations }: Run): Section[] {
   const judged = deviations.filter(({ status }) => status !== 'untested');
   if (judged.length === 0) return [];
   const stale = judged.filter(({ status }) => status === 'stale').length;
-  const blocks = judged.map(({ id, sdk, reason, spec, exchange, status }) =>
-    details(`${id} (${sdk})${status === 'stale' ? ': no longer seen' : ''}`, [
-      facts([
-        ['What it does', reason],
-        ['Spec', { text: spec, href: spec }],
-      ]),
-      codeBlock(exchange),
-    ]),
-  );
+  const rows = judged.map(({ id, sdk, reason, spec, status }) => [
+    [{ text: id, href: spec }, toned('bad', status === 'stale' ? ' no longer seen' : '')],
+    code(sdk),
+    reason,
+  ]);
+  const exchanges = judged.flatMap(({ id, exchange }) => [paragraph(code(id)), codeBlock(exchange)]);
+  const blocks = [table(['Deviation', 'SDK', 'What it does'], rows), details('A minimal exchange for each', exchanges)];
   const summary = `Where a real SDK departs from the spec: ${judged.length - stale} seen again${stale > 0 ? `, ${stale} no longer seen` : ''}.`;
   const cases = judged.map(({ id, status }) =>
     asCase(
