@@ -34,13 +34,13 @@ function nameOf({ rule, containing, where }: RuleAcceptance): string {
 export function acceptFindings<Document extends ResultDocument>(
   document: Document,
   acceptances: readonly Acceptance[],
-  wasSought: (rule: string) => boolean,
+  wasSought: (entry: RuleAcceptance) => boolean,
 ): Document {
   const entries = acceptances.filter((entry) => 'rule' in entry);
   if (entries.length === 0) return document;
   const accepted = entries.map((entry): Accepted => {
     const findings = document.findings.filter((finding) => matches(entry, finding));
-    const wasJudged = wasSought(entry.rule) && !document.untested.some(({ rule }) => rule === entry.rule);
+    const wasJudged = wasSought(entry) && !document.untested.some(({ rule }) => rule === entry.rule);
     return {
       entry: nameOf(entry),
       reason: entry.reason,

@@ -2,7 +2,7 @@ import { createHash } from 'node:crypto';
 import picomatch from 'picomatch';
 import type { Accepted, Finding } from '../../core/results/finding.ts';
 import type { Cell, Run } from '../../core/results/run.ts';
-import { type Acceptance, acceptFindings, type CellAcceptance, hasStaleEntry } from '../accept.ts';
+import { type Acceptance, acceptFindings, type CellAcceptance, hasStaleEntry, type RuleAcceptance } from '../accept.ts';
 import { count } from '../blocks.ts';
 import { cellId } from './cells.ts';
 import { changesSince, historiesIn, isWhole, remember } from './history.ts';
@@ -75,10 +75,15 @@ function acceptCells(run: Run, entries: readonly CellAcceptance[], isPartial: bo
   return { ...run, cells, findings: findingsLeft({ ...run, cells }), accepted: [...(run.accepted ?? []), ...accepted] };
 }
 
-/** Some families of rule are judged by a stage, which a run may have left out. */
-function stageRan({ load, rehearsals, gauntlet }: Run, rule: string): boolean {
+/** Whether everything ran that could have shown the finding: its cells, and the stage that judges its family of rules. */
+function wasSought({ cells, load, rehearsals, gauntlet }: Run, { rule, where }: RuleAcceptance): boolean {
   const stages = Object.entries({ 'load/': load, 'rehearsal/': rehearsals, 'client/': gauntlet });
-  return stages.every(([family, stage]) => !rule.startsWith(family) || stage?.status === 'ran');
+  const isThere = ({ client, deployment }: Cell): boolean =>
+    where === undefined || [client, deployment].some((name) => name.toLowerCase() === where.toLowerCase());
+  return (
+    stages.every(([family, stage]) => !rule.startsWith(family) || stage?.status === 'ran') &&
+    !cells.some((cell) => cell.outcome === 'not-run' && isThere(cell))
+  );
 }
 
 function finalVerdict(run: Run, own: Run['verdict']): Run['verdict'] {
@@ -103,7 +108,7 @@ export function reviewRun(judged: Run, { previous, baseline, acceptances = [], v
   const isPartial = !isWhole(judged) || judged.verdict.status === 'could-not-tell';
   const cellEntries = acceptances.filter((entry) => 'cell' in entry);
   const run = acceptCells(
-    acceptFindings(remembered, acceptances, (rule) => !isPartial && stageRan(judged, rule)),
+    acceptFindings(remembered, acceptances, (entry) => !isPartial && wasSought(judged, entry)),
     cellEntries,
     isPartial,
   );

@@ -181,6 +181,14 @@ describe('accepted findings in a run', () => {
     expect(accepting({ cell: 'a/y' }, runOf([lucky('a/y', 20)])).verdict.status).toBe('ok');
   });
 
+  test.each([
+    ['x', 'untested'],
+    ['y', 'stale'],
+  ])('where x did not run, an entry about %s is %s', (where, status) => {
+    const run = accepting({ rule: fault.rule, where }, runOf([cell('a/x', 'not-run'), cell('a/y')]));
+    expect(run.accepted).toMatchObject([{ status }]);
+  });
+
   test('an accepted regression is listed but does not fail', () => {
     const run = against([cell('a/x')], [cell('a/x', 'refused')], {
       acceptances: [{ cell: 'a/x', reason: 'Retired.' }],
