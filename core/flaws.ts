@@ -1,3 +1,4 @@
+import { decodeBase64 } from './base64.ts';
 import type { Decoded } from './decoder.ts';
 import { headerValue } from './headers.ts';
 import { asString, isObject } from './jsonrpc.ts';
@@ -16,12 +17,7 @@ export interface Flaw {
 /** The text that a header value stands for, or undefined where its Base64 is broken. */
 export function decodeHeaderValue(value: string): string | undefined {
   const payload = base64Payload(value);
-  if (payload === undefined) return value;
-  try {
-    return new TextDecoder().decode(Uint8Array.from(atob(payload), (byte) => byte.charCodeAt(0)));
-  } catch {
-    return undefined;
-  }
+  return payload === undefined ? value : decodeBase64(payload);
 }
 
 function envelopeFlaws({ meta }: Decoded): Flaw[] {

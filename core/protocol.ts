@@ -8,6 +8,9 @@ export const NEWEST_MODERN = MODERN_REVISIONS[MODERN_REVISIONS.length - 1] as Re
 /** The first revision in which requests after the handshake carry the version header. */
 export const VERSION_HEADER_SINCE: Revision = '2025-06-18';
 
+/** A draft that shipped in the official SDKs, which still accept it. */
+export const EARLY_DRAFT = '2024-10-07';
+
 export const ERAS = ['legacy', 'dual', 'modern'] as const;
 export type Era = (typeof ERAS)[number];
 export type Lane = 'legacy' | 'modern';

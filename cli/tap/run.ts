@@ -28,10 +28,13 @@ const say = (line: string): void => void process.stderr.write(`${printable(line)
 export async function tapUrl(url: string, options: TapOptions, signal: AbortSignal): Promise<ExitCode> {
   const target = readTarget(url, options);
   const redactor = new Redactor(target);
+  const { pathname } = new URL(target.url);
   // The file is made once the port is ours, so that a failed start leaves none behind.
   let recorder: Recorder | undefined;
   const tap = await startTap(target, {
     port: options.port,
+    // The tap prints its own address, so a key in the server's path stays out of it.
+    path: redactor.url(pathname) === pathname ? pathname : '/mcp',
     keep: false,
     onStart: (exchange) => recorder?.onStart(exchange),
     onProgress: (exchange) => recorder?.onProgress(exchange),

@@ -1,10 +1,10 @@
 import { Command } from 'commander';
 import { parse } from 'shell-quote';
+import { encodeBase64 } from '../base64.ts';
 import { messageOf, UsageError } from '../errors.ts';
 import type { HeaderLine, Unseen, WireRequest } from '../exchange.ts';
 import { headerValue } from '../headers.ts';
 import { messagesIn } from '../jsonrpc.ts';
-import { encodeBase64 } from './secrets.ts';
 
 export interface CurlRequest {
   request: WireRequest;

@@ -1,8 +1,8 @@
+import { decodeBase64 } from '../base64.ts';
 import { UsageError } from '../errors.ts';
 import type { Ending, Exchange, HeaderLine, Trace, TransportFailure, Unseen, WireReply } from '../exchange.ts';
 import { headerValue } from '../headers.ts';
 import { asObject, asString, isObject, type JsonObject } from '../jsonrpc.ts';
-import { decodeBase64 } from './secrets.ts';
 
 const ENDINGS: readonly Ending[] = ['complete', 'open', 'abandoned', 'cut', 'timeout', 'too-large'];
 const FAILURE_WORDS: readonly [RegExp, TransportFailure['kind']][] = [

@@ -1,18 +1,11 @@
+import { decodeBase64, encodeBase64 } from '../base64.ts';
 import { type Exchange, type HeaderLine, LAB_HEADER, type WireReply } from '../exchange.ts';
 import { parseJson } from '../jsonrpc.ts';
 import { HEADER } from '../protocol.ts';
 import { base64HeaderValue, base64Payload } from '../requests.ts';
 import { hiddenParts } from './addresses.ts';
 import { erasePatterns, type Finder, isSecretName, isSessionName } from './patterns.ts';
-import {
-  decodeBase64,
-  encodeBase64,
-  isDistinctive,
-  isPlaceholder,
-  percentDecoded,
-  REDACTED,
-  Secrets,
-} from './secrets.ts';
+import { isDistinctive, isPlaceholder, percentDecoded, REDACTED, Secrets } from './secrets.ts';
 
 /** What the user gave the lab. A `Target` is one. */
 export interface Supplied {

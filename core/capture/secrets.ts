@@ -1,3 +1,4 @@
+import { encodeBase64 } from '../base64.ts';
 import { STRING_CONTENT } from './json-in-text.ts';
 
 export const REDACTED = '[redacted]';
@@ -27,18 +28,6 @@ export function isPlaceholder(value: string): boolean {
 
 export function percentDecoded(text: string): string {
   return new URLSearchParams(`v=${text.replaceAll('&', '%26').replaceAll('+', '%2B')}`).get('v') ?? text;
-}
-
-export function encodeBase64(text: string): string {
-  return btoa(Array.from(new TextEncoder().encode(text), (byte) => String.fromCharCode(byte)).join(''));
-}
-
-export function decodeBase64(base64: string): string | undefined {
-  try {
-    return new TextDecoder().decode(Uint8Array.from(atob(base64), (character) => character.charCodeAt(0)));
-  } catch {
-    return undefined;
-  }
 }
 
 /** Inside a longer text a secret's Base64 depends on where it starts. These are the three parts that stay the same. */

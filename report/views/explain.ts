@@ -1,4 +1,4 @@
-import { encodeBase64 } from '../../core/capture/secrets.ts';
+import { encodeBase64 } from '../../core/base64.ts';
 import { modernRequest } from '../../core/requests.ts';
 import type {
   ConversationRecord,

@@ -1,3 +1,4 @@
+import { spawnSync } from 'node:child_process';
 import { once } from 'node:events';
 import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
@@ -8,7 +9,9 @@ import { fromHar } from '../../core/capture/read-har.ts';
 import { FEATURES } from '../../core/catalogue.ts';
 import { LiveJudge, MOST_IN_WINDOW } from '../../core/explain/live.ts';
 import { initialize, initialized, legacyRequest, openStream } from '../../core/requests.ts';
+import { packagePath } from '../../system/paths.ts';
 import { runCli, scratchFolder, startCli } from '../support/cli.ts';
+import { serve } from '../support/mutant.ts';
 import { serverCommand, startServer } from '../support/servers.ts';
 import { byHost, legacyJourney, listTools } from './conversations.ts';
 
@@ -110,6 +113,28 @@ test('a stdio server’s bytes and exit code pass through unchanged', async () =
   const { code, stdout } = await runCli(['tap', '--', process.execPath, '-e', echo], { cwd: scratchFolder(), input });
   expect(stdout === input).toBe(true);
   expect(code).toBe(7);
+});
+
+test('a key in the server’s path is not printed', async () => {
+  const key = 'a1b2c3d4e5f6g7h8i9j0k1l2m3';
+  const server = await serve((request, response) => response.end(String(request.url.includes(key))));
+  const tap = startCli(['tap', new URL(`/s/${key}/mcp`, server).href], { cwd: scratchFolder() });
+  onTestFinished(() => void tap.child.kill('SIGKILL'));
+  const [, url] = await tap.untilOutput(/client at (\S+)/);
+  expect(await (await fetch(url)).text()).toBe('true');
+  tap.child.kill('SIGINT');
+  const { stdout, stderr } = await tap.done;
+  expect(stdout + stderr).not.toContain(key);
+});
+
+test('when the file cannot grow, traffic still passes and the file stays whole', () => {
+  const cwd = scratchFolder();
+  const input = `${initialize(1, 'x'.repeat(100_000)).body}\n`;
+  const tap = [process.execPath, packagePath('dist/mcp-lab.js'), 'tap', '--', 'cat'];
+  const ran = spawnSync('sh', ['-c', 'ulimit -f 16; exec "$@"', 'sh', ...tap], { cwd, input, encoding: 'utf8' });
+  expect([ran.status, ran.stdout === input]).toEqual([0, true]);
+  expect(ran.stderr).toContain('holds only the earlier exchanges');
+  expect(saved(join(cwd, 'capture.har'))).toEqual([]);
 });
 
 test.each([

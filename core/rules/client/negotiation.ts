@@ -1,4 +1,4 @@
-import { isRevision, LEGACY_REVISIONS, laneOfVersion, specLink } from '../../protocol.ts';
+import { EARLY_DRAFT, isRevision, LEGACY_REVISIONS, laneOfVersion, specLink } from '../../protocol.ts';
 import { explainingNothing } from '../../rule.ts';
 import {
   afterHandshake,
@@ -12,13 +12,11 @@ import {
 } from './shared.ts';
 
 const SPEC = specLink('2025-11-25', 'basic/lifecycle#version-negotiation');
-/** Never published, but early SDKs speak it. */
-const PRE_RELEASE = '2024-10-07';
 
 /** Without the client's own list, only a version that no handshake has is known to be unsupported. */
 function isUnsupported(selected: string, clientVersions: readonly string[] | undefined): boolean {
   if (clientVersions) return !clientVersions.includes(selected);
-  return selected !== PRE_RELEASE && !(isRevision(selected) && laneOfVersion(selected) === 'legacy');
+  return selected !== EARLY_DRAFT && !(isRevision(selected) && laneOfVersion(selected) === 'legacy');
 }
 
 export const wentOnUnsupported: ClientRule = {

@@ -1,6 +1,7 @@
 import type { Decoded, DecodedTrace } from '../../decoder.ts';
 import { asObject, stringsIn } from '../../jsonrpc.ts';
 import {
+  EARLY_DRAFT,
   HEADER,
   isRevision,
   LEGACY_REVISIONS,
@@ -29,8 +30,6 @@ const NEGOTIATION = {
   spec: specLink(NEWEST_LEGACY, 'basic/lifecycle#version-negotiation'),
 } as const;
 
-/** A draft that shipped in the official SDKs, which still accept it. */
-const EARLY_DRAFT = '2024-10-07';
 const NO_HANDSHAKE = 'No handshake succeeded.';
 
 /** A version that no handshake can rightly select. One newer than this lab knows gets the benefit of the doubt. */
