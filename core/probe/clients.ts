@@ -7,6 +7,7 @@ import type { ClientFit } from '../results/probe.ts';
 import { blocksFallback } from '../rules/server/discovery.ts';
 import { isHarmlessRefusal } from '../rules/server/results.ts';
 import { acceptedProposals, discoveries, isAgreed, isModernResult, proposals } from '../rules/server/seen.ts';
+import { fallbacks } from '../rules/stdio/opening.ts';
 import { RESULT_SHAPES } from '../shapes.ts';
 import { groupBy, selectedVersion } from '../views.ts';
 import { type Profile, sseHandshakes } from './profile.ts';
@@ -50,7 +51,8 @@ function fitAfterOpening(trace: DecodedTrace, lane: Lane, findings: readonly Fin
 }
 
 function legacyFit(trace: DecodedTrace, revision: string, findings: readonly Finding[]): Fit {
-  const published = proposals(trace).filter(({ exchange }) => exchange.deliberate === undefined);
+  const dualOnly = new Set(fallbacks(trace));
+  const published = proposals(trace).filter((one) => one.exchange.deliberate === undefined && !dualOnly.has(one));
   const own = published.filter(({ version }) => version === revision);
   // Only the census shows that some instances turn every handshake away, and it proposes just the newest revision.
   const census = published.filter(({ version }) => version === NEWEST_LEGACY);
@@ -90,6 +92,16 @@ function dualFit(trace: DecodedTrace, modern: Fit, legacy: Fit): Fit {
   return legacy.outcome === 'works' ? { ...legacy, outcome: 'degraded', reason } : modern;
 }
 
+/** On stdio, what a fault in the opening does to a client that discovers first. */
+function stdioDualFit(trace: DecodedTrace, findings: readonly Finding[], usual: Fit): Fit {
+  const has = (id: string): boolean => findings.some(({ rule, level }) => rule === id && level !== 'advice');
+  if (has('stdio/late-discover')) return { ...usual, outcome: 'intermittent', reason: 'if it gives up on discovery' };
+  if (!has('stdio/exit-on-discover') && !has('stdio/silent-on-discover')) return usual;
+  return fallbacks(trace).some(isAgreed)
+    ? { ...usual, reason: 'after waiting out its timeout for discovery' }
+    : { outcome: 'broken', reason: 'unless it starts a second process for initialize' };
+}
+
 /** What each kind of client would meet, read from the requests that stood in for it. */
 export function clientFits(
   trace: DecodedTrace,
@@ -112,7 +124,7 @@ export function clientFits(
   const modern = modernFit(trace, findings);
   return [
     ...legacy,
-    { ...dualFit(trace, modern, legacy.at(-1) as Fit), client: 'dual-era' },
+    { ...stdioDualFit(trace, findings, dualFit(trace, modern, legacy.at(-1) as Fit)), client: 'dual-era' },
     { client: 'modern-only', ...modern },
   ];
 }

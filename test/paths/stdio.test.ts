@@ -32,15 +32,16 @@ test.each([
 });
 
 test.concurrent.each([
-  ['exits', 'stdio/exit-on-discover', /code 7.*expected an initialize request/],
-  ['ignores', 'stdio/silent-on-discover', /does answer initialize/],
-  ['wedges', 'stdio/silent-on-discover', /ignored initialize too/],
+  ['exits', 'stdio/exit-on-discover', /code 7.*expected an initialize request/, 'broken'],
+  ['ignores', 'stdio/silent-on-discover', /does answer initialize/, 'works'],
+  ['wedges', 'stdio/silent-on-discover', /ignored initialize too/, 'broken'],
 ])(
   'a legacy server that %s on discovery is one hazard',
-  async (fault, rule, actual) => {
+  async (fault, rule, actual, dual) => {
     expect(await probed(faulty(fault, 'legacy-2024-11-05'))).toMatchObject({
       era: 'legacy',
       couldNotTell: undefined,
+      clients: ['works', 'works', 'works', 'works', dual, 'refused'].map((outcome) => ({ outcome })),
       faults: [{ rule, level: 'hazard', actual: expect.stringMatching(actual) }],
     });
   },

@@ -31,6 +31,11 @@ function probed(trace: DecodedTrace): Probed[] {
   });
 }
 
+/** Each `initialize` that followed a discovery in one process. Only a dual-era client sends those. */
+export function fallbacks(trace: DecodedTrace): Decoded[] {
+  return probed(trace).flatMap(({ fallback }) => fallback ?? []);
+}
+
 /** The handshakes that worked as a process's first message, the quickest first. */
 function controls(trace: DecodedTrace): Decoded[] {
   return processes(trace)
