@@ -1,4 +1,5 @@
 import { encodeBase64 } from '../base64.ts';
+import { parseJson } from '../jsonrpc.ts';
 import { STRING_CONTENT } from './json-in-text.ts';
 
 export const REDACTED = '[redacted]';
@@ -56,6 +57,8 @@ function remember<Value>(map: Map<string, Value>, key: string, value: Value, mos
   for (const oldest of [...map.keys()].slice(0, most / 2)) map.delete(oldest);
 }
 
+const isJson = (text: string): boolean => /^\s*[[{]/.test(text) && parseJson(text) !== undefined;
+
 type Eraser = (text: string) => string;
 
 function distinctiveEraser(secret: string, standIn = REDACTED): Eraser {
@@ -69,13 +72,16 @@ function wordEraser(secret: string): Eraser {
   const choice = forms.map((form) => form.replace(/[^\w\s]/g, '\\$&')).join('|');
   const word = new RegExp(`(?<![\\w[\\\\-])(?:${choice})(?![\\w-])|(?<=\\\\[nrt])(?:${choice})(?![\\w-])`, 'g');
   const erase: Eraser = (text) => text.replace(word, REDACTED);
-  return (text) => {
-    if (!forms.some((form) => text.includes(form))) return text;
-    if (!/^\s*(?:data: ?)?[[{]\s*["{]/m.test(text)) return erase(text);
-    return text.replace(JSON_STRING, (whole, first: string, colon?: string, value?: string) => {
+  const eraseValues: Eraser = (json) =>
+    json.replace(JSON_STRING, (whole, first: string, colon?: string, value?: string) => {
       if (colon === undefined) return erase(first);
       return value === undefined || PROTOCOL_KEY.test(first) ? whole : first + colon + erase(value);
     });
+  const eraseLine: Eraser = (line) => (isJson(line.replace(/^data:/, '')) ? eraseValues(line) : erase(line));
+  return (text) => {
+    if (!forms.some((form) => text.includes(form))) return text;
+    // A stream or a process's output may mix lines of JSON with lines of prose.
+    return isJson(text) ? eraseValues(text) : text.split('\n').map(eraseLine).join('\n');
   };
 }
 

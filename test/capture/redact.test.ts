@@ -45,6 +45,7 @@ test.each(['2026-07-28', 'progress', 'tools/call', 'complete', 'name', 'echo', '
 test('a short password is erased where it is echoed', () => {
   const redactor = new Redactor({ url: 'https://me:hunter@example.com/mcp?key=opensesame' });
   expect(redactor.text('bad login hunter, opensesame')).toBe('bad login [redacted], [redacted]');
+  expect(redactor.text('hunter\n{"a":"hunter"}')).toBe('[redacted]\n{"a":"[redacted]"}');
   expect(redactor.text('{"message":"no hunter"}')).toBe('{"message":"no [redacted]"}');
 });
 
