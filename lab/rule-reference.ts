@@ -1,6 +1,7 @@
 import { RULES } from '../core/rules/index.ts';
 import { toMarkdown } from '../report/markdown.ts';
 import { type RuleDeclaration, rulesInFullView } from '../report/views/rules.ts';
+import { CONFORMANCE, LEGACY_LANE } from './diff/rules.ts';
 import { CONTROL_PASSED, FAILED_REQUESTS } from './load/findings.ts';
 import { DECLARED_ERA } from './matrix/probing.ts';
 import { LOST_CALLS, LOST_FEATURES } from './rehearsal/advice.ts';
@@ -13,6 +14,8 @@ export const DECLARED_RULES: readonly RuleDeclaration[] = [
   LOST_CALLS,
   LOST_FEATURES,
   DECLARED_ERA,
+  LEGACY_LANE,
+  CONFORMANCE,
 ].sort((one, other) => (one.id < other.id ? -1 : 1));
 
 /** The text of docs/rules.md. */

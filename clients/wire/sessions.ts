@@ -41,8 +41,11 @@ export class SessionLedger {
       if (round === 0 && replies.every(({ status }) => status === 405)) break;
       misses = replies.some(isAccepted) ? 0 : misses + replies.length;
       waiting = waiting.filter((_, at) => MISSES.includes(replies[at]?.status ?? 0));
-      // In the same order, round-robin could deal each session to the same wrong instance for ever.
-      waiting.push(...waiting.splice(0, 1));
+      // In any fixed order, some size of pool deals each session to the same wrong instance for ever.
+      waiting = waiting
+        .map((session) => ({ session, lot: Math.random() }))
+        .sort((one, other) => one.lot - other.lot)
+        .map(({ session }) => session);
     }
     this.#open.clear();
   }

@@ -4,21 +4,18 @@ import { Redactor } from '../../core/capture/redact.ts';
 import { decodeExchange } from '../../core/decode.ts';
 import { ruleFlips } from '../../core/diff/flips.ts';
 import { CouldNotTell } from '../../core/errors.ts';
-import { evidenceOf } from '../../core/evidence.ts';
 import type { Exchange } from '../../core/exchange.ts';
-import { NEWEST_MODERN, specLink } from '../../core/protocol.ts';
+import { findingOf } from '../../core/judge.ts';
 import type { DiffDocument } from '../../core/results/diff.ts';
 import type { Finding } from '../../core/results/finding.ts';
 import type { ProbeResult } from '../../core/results/probe.ts';
 import type { Target } from '../../core/target.ts';
 import { compareLegacyLane, type LaneComparison } from './legacy-lane.ts';
+import { CONFORMANCE, LEGACY_LANE } from './rules.ts';
 
 /** The subjects are builds, not fleets, so the probe's census is cut to the least that its rules can compare. */
 const SAMPLES = 2;
 const MOST_NAMED = 5;
-const SPEC = specLink(NEWEST_MODERN, 'basic/versioning#backward-compatibility-with-initialization-based-versions');
-const LEGACY_LANE_RULE = 'diff/legacy-lane';
-const CONFORMANCE_RULE = 'diff/conformance';
 
 export interface DiffOptions {
   /** Places in a reply that may differ, such as `result.serverInfo.version`. */
@@ -43,39 +40,17 @@ function laneFinding({ changed, comparisons }: LaneComparison, traces: Exchange[
   const differences = comparisons.flatMap((comparison) => comparison.differences);
   const places = [...new Set(differences.map(({ where, change }) => `${where} (${change})`))];
   const more = places.length > MOST_NAMED ? ` and ${places.length - MOST_NAMED} more` : '';
-  const evidence = [first.fresh, first.olds[0] as Exchange].map((exchange) =>
-    evidenceOf(decodeExchange(redactor.exchange(exchange), traces.flat().indexOf(exchange)), differences[0]?.where),
+  const exchanges = [first.fresh, first.olds[0] as Exchange].map((exchange) =>
+    decodeExchange(redactor.exchange(exchange), traces.flat().indexOf(exchange)),
   );
-  return [
-    {
-      rule: LEGACY_LANE_RULE,
-      level: 'hazard',
-      blame: 'server',
-      summary: 'The new build answers legacy clients differently.',
-      expected: 'The same status, MCP headers and body bytes as the old build.',
-      actual: `${changed.length} of ${comparisons.length} exchanges differ, in ${places.slice(0, MOST_NAMED).join(', ')}${more}.`,
-      fix: 'Keep the change out of the legacy lane. If it is meant, name its place with --ignore.',
-      spec: SPEC,
-      evidence,
-    },
-  ];
+  const actual = `${changed.length} of ${comparisons.length} exchanges differ, in ${places.slice(0, MOST_NAMED).join(', ')}${more}.`;
+  return [findingOf(LEGACY_LANE, { actual, exchanges, field: differences[0]?.where })];
 }
 
 function conformanceFinding(conformance: DiffDocument['conformance']): Finding[] {
   if (conformance === undefined || 'notRun' in conformance || conformance.broke.length === 0) return [];
-  return [
-    {
-      rule: CONFORMANCE_RULE,
-      level: 'hazard',
-      blame: 'server',
-      summary: 'Checks of the official suite that passed on the old build fail on the new.',
-      expected: 'Every check that passed still passes.',
-      actual: `${conformance.broke.length} broke, among them ${conformance.broke.slice(0, MOST_NAMED).join('; ')}.`,
-      fix: 'Run `conformance server --url URL --scenario NAME` on the new build for the details.',
-      spec: 'https://github.com/modelcontextprotocol/conformance',
-      evidence: [],
-    },
-  ];
+  const actual = `${conformance.broke.length} broke, among them ${conformance.broke.slice(0, MOST_NAMED).join('; ')}.`;
+  return [findingOf(CONFORMANCE, { actual, exchanges: [] })];
 }
 
 /** Compares two builds. Its findings are what the new one made worse; a fault that both have is no difference. */
@@ -114,7 +89,7 @@ export async function diff(
     rules,
     conformance: notRun === undefined ? conformance : { notRun },
     findings: [...laneFinding(lane, traces, redactor), ...worse, ...conformanceFinding(conformance)],
-    untested: [...(notRun === undefined ? [] : [{ rule: CONFORMANCE_RULE, reason: notRun }]), ...after.untested],
+    untested: [...(notRun === undefined ? [] : [{ rule: CONFORMANCE.id, reason: notRun }]), ...after.untested],
   };
   return { result, trace: () => redactor.trace(traces.flat()) };
 }
