@@ -52,12 +52,16 @@ interface Reproduction {
 }
 
 /** A shell command that sends the request again, unless the evidence does not hold all of it. */
-export function reproduction({ transport, request }: Evidence): Reproduction | undefined {
+export function reproduction({ transport, request, exchange }: Evidence, other?: Evidence): Reproduction | undefined {
   const { method, url, headers, body } = request;
   if (isClipped(body)) return undefined;
   if (transport === 'stdio') {
     if (body === '') return undefined;
-    const parts = [`printf '%s\\n' ${withVariable(body.trimEnd(), 'BODY_SECRET')}`, '| $SERVER'];
+    // A process keeps state, so the line that came just before may be what sets the fault up.
+    const lines =
+      other?.exchange === exchange - 1 && !isClipped(other.request.body) ? [other.request.body, body] : [body];
+    const words = lines.filter(Boolean).map((line) => withVariable(line.trimEnd(), 'BODY_SECRET'));
+    const parts = [`printf '%s\\n' ${words.join(' ')}`, '| $SERVER'];
     return { parts, note: `Set SERVER to the server's command. ${noteFor(parts.join(' ')) ?? ''}`.trim() };
   }
   if (!/^https?:\/\//i.test(url)) return undefined;
@@ -94,6 +98,6 @@ export function commandText({ parts, note }: Reproduction, width: number): strin
 }
 
 export function findingCommand(evidence: readonly Evidence[], width: number): string | undefined {
-  const found = evidence[0] && reproduction(evidence[0]);
+  const found = evidence[0] && reproduction(evidence[0], evidence[1]);
   return found && commandText(found, width);
 }

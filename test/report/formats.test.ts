@@ -170,3 +170,14 @@ describe.skipIf(lacks('curl'))('the curl line', () => {
     expect(findingCommand([{ exchange: 0, transport: 'http', request }], 80)).toBeUndefined();
   });
 });
+
+test('on stdio, the command feeds the server the line before as well', () => {
+  const sent = (exchange: number, body: string) => ({
+    exchange,
+    transport: 'stdio',
+    request: { method: 'POST', url: 'stdio:', headers: [], body },
+  });
+  const command = findingCommand([sent(4, `{"it's":2}\n`), sent(3, '{"a":1}')], 80);
+  const env = { PATH: process.env.PATH, SERVER: 'cat' };
+  expect(execFileSync('bash', ['--norc', '-c', command], { env, encoding: 'utf8' })).toBe(`{"a":1}\n{"it's":2}\n`);
+});
