@@ -66,7 +66,6 @@ export async function probeServer(
   const samples = hasCatalogue(server) ? SAMPLES_OF_ONE_PROCESS : undefined;
   const options = { samples, timeoutMs, signal: launcher.signal, redactor };
   const { result, trace } = await probe({ url, headers, call }, options);
-  await launcher.checkAlive();
   const isSse = result.transport === 'http+sse';
   // Over HTTP+SSE the probe calls no tool, but that transport's client does.
   if (result.era === 'unknown' || (result.couldNotTell !== undefined && !isSse)) {
