@@ -51,7 +51,7 @@ test.each([
   [['--skip', 'matrx'], 'Did you mean "matrix"?'],
   [['--lab', 'absent.yaml'], 'Cannot read absent.yaml'],
   [['--lab', 'a.yaml', '--url', 'localhost:1'], 'cannot be used with'],
-  [['--call', 'echo'], 'Name them with --url or --lab'],
+  [['--call', 'echo'], 'are for your own servers'],
 ])('%j is bad usage', async (args, message) => {
   const ran = await runCli(['run', ...args], { cwd: scratchFolder() });
   expect(ran).toMatchObject({ code: 2, stderr: expect.stringContaining(message) });
