@@ -28,6 +28,8 @@ const STREAM_WAIT_MS = 200;
 const MOST_PAGES = 20;
 const ABSENT = 'mcp-lab-absent';
 
+export const nameOfCall = ({ tool }: ToolCall): string => `tools/call of ${tool}`;
+
 class Conversation {
   readonly walk: Walk = new Map();
   readonly #wire: Wire;
@@ -86,7 +88,7 @@ async function features(talk: Conversation, call: ToolCall | undefined): Promise
     if (entry && method === 'resources/list')
       await talk.ask('resources/read of the first', 'resources/read', { uri: entry.uri });
   }
-  if (call) await talk.ask(`tools/call of ${call.tool}`, 'tools/call', { name: call.tool, arguments: call.arguments });
+  if (call) await talk.ask(nameOfCall(call), 'tools/call', { name: call.tool, arguments: call.arguments });
   await talk.send(STREAM, openStream(talk.session), { until: () => true, timeoutMs: STREAM_WAIT_MS });
 }
 
@@ -134,4 +136,8 @@ export async function walkLegacyLane(wire: Wire, call?: ToolCall): Promise<Walk>
 
 export async function discover(wire: Wire): Promise<Exchange> {
   return (await wire.send(modernRequest(1, 'server/discover', { toBase64 }))).exchange;
+}
+
+export async function greet(wire: Wire): Promise<Exchange> {
+  return (await wire.send(initialize(1, NEWEST_LEGACY))).exchange;
 }

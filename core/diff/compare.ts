@@ -1,6 +1,7 @@
 import type { Exchange } from '../exchange.ts';
 import type { Difference } from '../results/diff.ts';
 import { type Part, partsOf } from './parts.ts';
+import { fitsVolatile } from './volatile.ts';
 
 export interface Compared {
   differences: Difference[];
@@ -8,22 +9,8 @@ export interface Compared {
   masked: Map<string, string>;
 }
 
-/** A run of the characters that make up a time, an id or a number. */
-const WORD = /([\w.:+-]+)/;
-
 const areEqual = (texts: readonly unknown[]): boolean => texts.every((one) => one === texts[0]);
 const placesIn = ({ inner }: Part): string[] => [...(inner?.keys() ?? [])];
-
-/** Whether a text differs from the old ones only in the words in which they differ from each other. */
-function fitsVolatile(olds: readonly Part[], fresh: Part): boolean {
-  const variants = olds.map(({ raw }) => raw.split(WORD));
-  const [words, usual = []] = [fresh.raw.split(WORD), variants[0]];
-  if (fresh.kind === 'number' || !areEqual(variants.map(({ length }) => length))) return true;
-  return (
-    words.length === usual.length &&
-    words.every((word, at) => word === usual[at] || !areEqual(variants.map((variant) => variant[at])))
-  );
-}
 
 /** Whether `--ignore` names a place. `[*]` stands for any entry of a list. */
 function isIgnored(where: string, ignored: readonly string[]): boolean {

@@ -34,6 +34,7 @@ export const diffSchema = documentSchema.extend({
   kind: z.literal('diff'),
   old: buildSchema,
   new: buildSchema,
+  isSameUrl: z.boolean().describe('If so, the result says nothing about a new build.'),
   comparisons: z.array(comparisonSchema),
   masked: z.array(maskSchema),
   control: z

@@ -83,6 +83,7 @@ export async function diff(
     kind: 'diff',
     old: buildOf(before),
     new: buildOf(after),
+    isSameUrl: new URL(old.url).href === new URL(fresh.url).href,
     comparisons: lane.comparisons,
     masked: lane.masked,
     control: lane.control,

@@ -1,4 +1,4 @@
-import { discover, STREAM, type Walk, walkLegacyLane } from '../../clients/diff/script.ts';
+import { discover, greet, nameOfCall, STREAM, type Walk, walkLegacyLane } from '../../clients/diff/script.ts';
 import type { Wire } from '../../clients/wire/wire.ts';
 import type { Redactor } from '../../core/capture/redact.ts';
 import { REDACTED } from '../../core/capture/secrets.ts';
@@ -11,6 +11,7 @@ import type { ToolCall } from '../../core/target.ts';
 import { groupBy } from '../../core/views.ts';
 
 const LEAST_COMPARED = 25;
+const LEAST_OLD_WALKS = 2;
 /** A value that varies seldom may look steady twice, so a difference earns the old build more walks. */
 const MOST_OLD_WALKS = 6;
 const MOST_SHOWN_CHARACTERS = 300;
@@ -37,9 +38,17 @@ function isLate({ failure, reply }: Exchange): boolean {
   return failure?.kind === 'timeout' || reply?.ending === 'timeout';
 }
 
+const isShutOut = ({ reply }: Exchange): boolean => reply === undefined || reply.status === 401;
+
 async function walked(wire: Wire, side: string, call: ToolCall | undefined): Promise<Walk> {
   const walk = await walkLegacyLane(wire, call);
+  // One refusal may be the change. A build that now refuses the handshake too has died, or its token has expired.
+  const again = [...walk.values()].some(isShutOut) ? await greet(wire) : undefined;
   if (wire.stopped !== undefined) throw new CouldNotTell(`The ${side} build: ${wire.stopped}`);
+  if (again && isShutOut(again)) {
+    const what = again.reply ? 'began to answer 401' : 'stopped answering';
+    throw new CouldNotTell(`The ${side} build ${what} during the comparison.`);
+  }
   return walk;
 }
 
@@ -48,11 +57,12 @@ function paired(olds: readonly Walk[], fresh: Walk): { replies: Replies[]; skipp
   const replies: Replies[] = [];
   const skipped: Mask[] = [];
   for (const [name, after] of fresh) {
-    const before = olds.flatMap((walk) => walk.get(name) ?? []);
-    const statuses = new Set(before.map((one) => (isLate(one) ? undefined : one.reply?.status)));
+    const asked = olds.flatMap((walk) => walk.get(name) ?? []);
+    const before = asked.filter((one) => one.reply !== undefined && !isLate(one));
+    const statuses = new Set(before.map(({ reply }) => reply?.status));
     const skip = (reason: string): unknown => skipped.push({ where: `all of "${name}"`, reason, exchanges: 1 });
-    if (before.length < olds.length) continue;
-    if (statuses.has(undefined)) skip('the old build did not answer');
+    if (asked.length < LEAST_OLD_WALKS) continue;
+    if (before.length < LEAST_OLD_WALKS) skip('the old build did not answer');
     else if (statuses.size > 1) skip('its status varies on the old build');
     else if (name === STREAM && isLate(after)) skip('the new build sent no headers in time');
     else if (isLate(after)) throw new CouldNotTell(`The new build did not answer "${name}" in time. Raise --timeout.`);
@@ -121,6 +131,11 @@ export async function compareLegacyLane(options: LaneOptions): Promise<LaneCompa
   if (replies.length < LEAST_COMPARED) {
     throw new CouldNotTell(
       `The old build answered only ${replies.length} requests the same way each time, and ${LEAST_COMPARED} are needed. Compare single instances, not fleets.`,
+    );
+  }
+  if (call && !replies.some(({ name }) => name === nameOfCall(call))) {
+    throw new CouldNotTell(
+      `The old build gave no steady answer to the call of ${call.tool}, so it cannot be compared.`,
     );
   }
   const comparisons = replies.map((one): Comparison => ({ exchange: one.name, differences: quoted(one, options) }));

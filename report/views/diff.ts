@@ -27,10 +27,14 @@ function shown(value: string): Text {
   return line === '' ? toned('muted', 'nothing') : code(clip(line, MOST_CELL_CHARACTERS));
 }
 
-function verdictOf({ comparisons, findings }: DiffDocument): Block {
+function verdictOf({ comparisons, findings, isSameUrl }: DiffDocument): Block {
   const changed = comparisons.filter(({ differences }) => differences.length > 0).length;
   if (changed > 0)
     return verdict('bad', `The legacy lane changed: ${changed} of ${comparisons.length} exchanges differ.`);
+  if (isSameUrl) {
+    const shown = `This shows only that the build agrees with itself, in ${comparisons.length} exchanges.`;
+    return verdict('warn', `Both URLs are the same, so no new build was compared. ${shown}`);
+  }
   const same = `The legacy lane is unchanged in all ${comparisons.length} exchanges`;
   const faults = findings.filter(({ level }) => level !== 'advice').length;
   return faults > 0

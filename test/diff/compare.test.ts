@@ -36,6 +36,16 @@ test('only the words that vary on the old build are masked', () => {
   expect(changes(olds, reply('{"n":1}'))).toEqual(['removed at']);
 });
 
+test.each([
+  [['job:17:ok', 'job:19:ok'], 'job:18:ok', 'job:18:failed'],
+  [['http://h/v1/a3f9', 'http://h/v1/77c0'], 'http://h/v1/fade', 'http://h/v2/19be'],
+  [['key q/x+8= costs 5', 'key Zm/9v= costs 5'], 'key 0aXc costs 5', 'key 0a/Xc= costs 6'],
+  [['Hi Al, you owe 5', 'Hi Mary Ann, you owe 5'], 'Hi J R R, you owe 5', 'Hi Bo, you owe 6'],
+])('beside the volatile part of %j, a change is still seen', (olds, same, changed) => {
+  const saying = (text) => reply(JSON.stringify({ text }));
+  expect([same, changed].map((text) => changes(olds.map(saying), saying(text)))).toEqual([[], ['changed text']]);
+});
+
 test('event ids and keep-alive comments are no change, and a change of framing is one', () => {
   const olds = [stream('id: 1\ndata: {"a":1}\n\n'), stream(': ping\n\nid: 7\ndata: {"a":1}\n\n')];
   expect(changes(olds, stream('id: 3\ndata: {"a":1}\n\n'))).toEqual([]);

@@ -88,6 +88,40 @@ test('dropping the legacy lane fails, and a comparison of nothing never passes',
   expect([code, stderr]).toEqual([3, expect.stringContaining('The new build: Nothing accepts connections')]);
 });
 
+/** Counts the walks that have begun, by a request that only `diff` sends. */
+async function failing(afterWalks, fail) {
+  let walks = 0;
+  return mutant(await urlOf('H1'), {
+    request(asked, response) {
+      if (asked.message?.params?.protocolVersion === '2025-01-01') walks++;
+      return walks > afterWalks && fail(asked, response);
+    },
+  });
+}
+
+test.each([
+  ['dies', (_, response) => response.destroy() && 'handled', /The new build stopped answering/],
+  ['stops taking the credentials', () => ({ status: 401 }), /The new build began to answer 401/],
+])('a build that %s midway has not changed its lane', async (_, fail, message) => {
+  await expect(diffed(await build(), await failing(0, fail))).rejects.toThrow(message);
+});
+
+test('a reply that the old build drops once it is known hides no difference', async () => {
+  const old = await failing(
+    2,
+    ({ method }, reply) => method === 'resources/templates/list' && reply.destroy() && 'handled',
+  );
+  const fresh = await build(false, 'resources/templates/list', (result) => ({ ...result, extra: 1 }));
+  expect(places(await diffed(old, fresh))).toEqual(['added result.extra']);
+});
+
+test('a build compared with itself is not called unchanged', async () => {
+  const url = await urlOf('H1');
+  const { stdout } = await runCli(['diff', url, url.replace('http://', '')]);
+  expect(stdout).toContain('Both URLs are the same');
+  expect(stdout).not.toContain('unchanged');
+});
+
 describe('--conformance', () => {
   /** Stands in for the official suite, which needs a newer Node, and writes its results as that does. */
   const suite = (newUrl) => `#!${process.execPath}
@@ -121,4 +155,12 @@ describe('--conformance', () => {
     });
     expect(json().untested[0]).toEqual({ rule: 'diff/conformance', reason: expect.stringContaining('npm install') });
   });
+});
+
+test('a named call that cannot be compared is no pass', async () => {
+  let calls = 0;
+  const flaky = await failing(0, ({ method }) => method === 'tools/call' && calls++ % 2 === 0 && { status: 503 });
+  const call = { tool: 'echo', arguments: { text: 'x' } };
+  const builds = [flaky, await build()].map((url) => ({ ...target(url), call }));
+  await expect(diff(builds[0], builds[1])).rejects.toThrow(/no steady answer to the call of echo/);
 });
