@@ -107,7 +107,16 @@ export async function run(options: RunCommandOptions, signal: AbortSignal): Prom
   const progress = progressLine(process.stderr);
   try {
     const timeoutMs = timeout && timeout * 1000;
-    const how = { ...options, stages, command, timeoutMs, signal, progress: progress.show, save: output.save };
+    const how = {
+      ...options,
+      stages,
+      isNamed: options.stages !== undefined,
+      command,
+      timeoutMs,
+      signal,
+      progress: progress.show,
+      save: output.save,
+    };
     const { run: judged, obstacles } = await runLab(lab, how);
     const identity = identityOf(options, lab);
     let result = judged;

@@ -16,6 +16,8 @@ import { verdictOf } from './verdict.ts';
 export interface RunOptions extends LaunchOptions {
   /** `matrix`, and names from STAGES. */
   stages: readonly string[];
+  /** The user chose them by name. */
+  isNamed?: boolean | undefined;
   only?: string | undefined;
   seed?: number | undefined;
   timeoutMs?: number | undefined;
@@ -33,7 +35,7 @@ export interface Judged {
 
 async function runAll(context: MatrixContext, options: RunOptions): Promise<Run> {
   const { lab, launcher, ledger, deviations, seed } = context;
-  const { stages, only, balancer = 'embedded', progress, save } = options;
+  const { stages, isNamed = false, only, balancer = 'embedded', progress, save } = options;
   const date = new Date();
   const matrix = await walkMatrix(context, { only, hasCells: stages.includes('matrix'), balancer, progress });
   const versions = versionsOf(lab);
@@ -54,7 +56,17 @@ async function runAll(context: MatrixContext, options: RunOptions): Promise<Run>
     if (!stages.includes(name) || !isAnyUp) continue;
     const { signal } = launcher;
     const report = (done: number, total: number): void => progress(name, done, total);
-    const result = await (await load())({ lab, launcher, balancer, run, deviations, signal, progress: report, save });
+    const result = await (await load())({
+      lab,
+      launcher,
+      balancer,
+      run,
+      deviations,
+      isNamed,
+      signal,
+      progress: report,
+      save,
+    });
     await launcher.checkAlive();
     Object.assign(run, result.section);
     Object.assign(versions, result.versions);

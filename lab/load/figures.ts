@@ -121,6 +121,8 @@ export function figuresOf(run: K6Run, { isFlatOut, vus }: { isFlatOut: boolean; 
   const requests = factsOf(run, 'request');
   const answered = requests.filter(({ outcome }) => outcome !== RATE_LIMITED);
   const rateLimited = total(requests) - total(answered);
+  // Waiting out a 429 or a timeout holds a VU, which says nothing about k6.
+  const wasHeldUp = rateLimited > 0 || answered.some(({ outcome }) => outcome === 'timeout');
   const { count = 0, rate = 0 } = run.metrics.iterations ?? {};
   const seconds = rate > 0 ? count / rate : 0;
   const headers = headersOf(run);
@@ -139,8 +141,7 @@ export function figuresOf(run: K6Run, { isFlatOut, vus }: { isFlatOut: boolean; 
     rateLimited,
     latency: latencyOf(run.metrics[METRIC.latency]),
     instances: totalsBy(requests, ({ instance }) => instance),
-    // Waiting out a 429 holds a VU, which says nothing about k6.
-    generator: rateLimited > 0 ? { saturated: false } : generatorOf(run, isFlatOut),
+    generator: wasHeldUp ? { saturated: false } : generatorOf(run, isFlatOut),
     clients: clientsOf(run),
     headers: headers.length > 0 ? headers : undefined,
     sessions: sessionsOf(run),

@@ -6,6 +6,7 @@ import { ERROR } from '../../core/protocol.ts';
 import type { Measurement } from '../../core/results/load.ts';
 import { DEFAULT_VUS } from '../../core/scenarios.ts';
 import type { ToolCall } from '../../core/target.ts';
+import { isOverloaded } from '../../system/overload.ts';
 import { factsOf, figuresOf, total } from './figures.ts';
 import { describeFailures, judgeSample } from './findings.ts';
 import { type K6Job, type K6Run, runK6 } from './k6.ts';
@@ -43,8 +44,10 @@ function whyUntold(run: K6Run, figures: ReturnType<typeof figuresOf>): string | 
   ) {
     return 'Every call of the named tool failed. Check its name and arguments.';
   }
-  const isStarved = figures.generator.saturated && kinds.length > 0 && kinds.every((kind) => kind === 'timeout');
-  return isStarved ? `${describeFailures(figures)}, but k6 was saturated too. ${figures.generator.reason}` : undefined;
+  const isStarved = kinds.join() === 'timeout' && isOverloaded();
+  return isStarved
+    ? `${describeFailures(figures)}, but this machine was overloaded. Run again, or raise --timeout.`
+    : undefined;
 }
 
 function notesOn({ scenario, target, calls }: Job, run: K6Run, figures: ReturnType<typeof figuresOf>): string[] {

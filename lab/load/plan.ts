@@ -16,6 +16,11 @@ export const loadEntrySchema = z.strictObject({
 
 export type LoadEntry = z.infer<typeof loadEntrySchema>;
 
+/** Whether it reaches a server that the lab did not start, which may be production. */
+export function isRemote({ servers }: Lab, { replicas }: LabDeployment): boolean {
+  return replicas.some(({ server }) => servers.get(server)?.url !== undefined);
+}
+
 /** Balancers first, since that is where load shows what a single request does not. */
 export function defaultPlan({ deployments }: Lab): LoadEntry[] {
   const sound = deployments.filter(({ specimen }) => !specimen);

@@ -8,16 +8,18 @@ import type { Measured, Measurement, ScenarioName } from '../../core/results/loa
 import type { Target } from '../../core/target.ts';
 import { startBalancer } from '../../lb/balancer.ts';
 import { findProgram, missingProgram } from '../../system/programs.ts';
-import { hasCatalogue, type LabDeployment } from '../lab.ts';
+import { hasCatalogue, type Lab, type LabDeployment } from '../lab.ts';
 import type { Stage, StageContext, StageResult } from '../stages/stage.ts';
 import { CONTROL_PASSED } from './findings.ts';
 import { k6Version, type Pace } from './k6.ts';
 import { type Job, measure, type Outcome } from './measure.ts';
-import { defaultPlan, type LoadEntry } from './plan.ts';
+import { defaultPlan, isRemote, type LoadEntry } from './plan.ts';
 
 /** A lab that does not list its load starts no more scenarios after this long. */
 const BUDGET_MS = 40_000;
 const OUT_OF_TIME = { notRun: 'The stage ran out of time. List what to run under "load" in the lab file.' };
+const NOT_ASKED =
+  'A server with a "url" may be production. To load it, list it under "load" in the lab file, or pass --stages load.';
 /** Journeys a second, which comes to a few hundred requests in each scenario. */
 const RATES: Record<ScenarioName, number> = { headers: 60, handshake: 120, affinity: 20, mixed: 60, state: 80 };
 const LOCAL: Pace = { seconds: 1, vus: 20 };
@@ -30,6 +32,10 @@ export function catalogueCalls(scenario: ScenarioName): Pick<Job, 'calls' | 'cha
     return { calls: [{ tool: TOOL.elicitation, arguments: {} }], change: { tool: TOOL.listChanged, arguments: {} } };
   }
   return { calls: ['eu-west', 'Zürich'].map((region) => ({ tool: TOOL.echo, arguments: { text: 'load', region } })) };
+}
+
+function deploymentNamed({ deployments }: Lab, wanted: string): LabDeployment {
+  return deployments.find(({ name }) => name === wanted) as LabDeployment;
 }
 
 type Entrance = Target | { notRun: string };
@@ -87,23 +93,24 @@ async function measureAt(
   const { lab, signal } = context;
   const { scenario } = entry;
   const servers = deployment.replicas.flatMap(({ server }) => lab.servers.get(server) ?? []);
-  const isRemote = servers.some(({ url }) => url !== undefined);
+  const isGentle = isRemote(lab, deployment);
   const isCatalogue = servers.every(hasCatalogue);
   try {
-    return await (isCatalogue && !isRemote ? measureEnough : measure)({
+    return await (isCatalogue && !isGentle ? measureEnough : measure)({
       scenario,
       name: entry.env ? `${deployment.name} (own replicas)` : deployment.name,
       target: { ...entrance, call: lab.call },
-      ...(isRemote ? REMOTE : { ...LOCAL, rate: RATES[scenario] }),
+      ...(isGentle ? REMOTE : { ...LOCAL, rate: RATES[scenario] }),
       ...(isCatalogue && catalogueCalls(scenario)),
-      isDirect: deployment.direct && !isRemote,
+      isDirect: deployment.direct && !isGentle,
       redactor: new Redactor(...lab.servers.values(), { secrets: lab.secrets }),
       signal,
     });
   } catch (error) {
-    // What the lab file asked for by name has to run. The matrix has already reported on the rest.
+    // What was asked for by name has to run. The matrix has already reported on the rest.
     if (!(error instanceof CouldNotTell) || signal.aborted) throw error;
-    if (lab.load !== undefined) throw new CouldNotTell(`Load, ${scenario} on ${deployment.name}: ${error.message}`);
+    if (lab.load !== undefined || context.isNamed)
+      throw new CouldNotTell(`Load, ${scenario} on ${deployment.name}: ${error.message}`);
     return { skipped: `Could not tell. ${error.message}` };
   }
 }
@@ -129,7 +136,7 @@ interface Report {
 async function runEntry(context: StageContext, entry: LoadEntry, shared: Entrance, position: number): Promise<Report> {
   const { lab, launcher, balancer, save } = context;
   const { scenario, env, trips } = entry;
-  const deployment = lab.deployments.find(({ name }) => name === entry.deployment) as LabDeployment;
+  const deployment = deploymentNamed(lab, entry.deployment);
   const use = (entrance: Entrance): Promise<Outcome> => measureAt(context, entry, deployment, entrance);
   const outcome = await (env ? withOwnReplicas(context, deployment, env, use) : use(shared));
   if ('skipped' in outcome) {
@@ -149,9 +156,15 @@ async function runEntry(context: StageContext, entry: LoadEntry, shared: Entranc
 const notRun = (reason: string): StageResult => ({ section: { load: { status: 'not-run', reason } }, findings: [] });
 
 export const loadStage: Stage = async (context) => {
-  const { lab, launcher, progress } = context;
-  const plan = lab.load ?? defaultPlan(lab);
-  if (plan.length === 0) return notRun('The lab file has nothing to load.');
+  const { lab, launcher, isNamed, progress } = context;
+  const wanted = lab.load ?? defaultPlan(lab);
+  const isSpared = ({ deployment }: LoadEntry): boolean =>
+    !isNamed && lab.load === undefined && isRemote(lab, deploymentNamed(lab, deployment));
+  const plan = wanted.filter((entry) => !isSpared(entry));
+  const spared = wanted
+    .filter(isSpared)
+    .map(({ scenario, deployment }) => ({ scenario, target: deployment, reason: NOT_ASKED }));
+  if (plan.length === 0) return notRun(spared.length > 0 ? NOT_ASKED : 'The lab file has nothing to load.');
   if (findProgram('k6') === undefined) return notRun(missingProgram('k6'));
   const k6 = await k6Version();
   const entrances = await launcher.expose(
@@ -165,7 +178,7 @@ export const loadStage: Stage = async (context) => {
     progress(at + 1, plan.length);
   }
   const measurements = reports.flatMap(({ measurement }) => measurement ?? []);
-  const skipped = reports.flatMap((report) => report.skipped ?? []);
+  const skipped = [...reports.flatMap((report) => report.skipped ?? []), ...spared];
   // Each scenario that meets a deployment's fault finds it again.
   const faults = reports.flatMap(({ findings }, at) =>
     findings.map((finding) => ({ finding, key: `${plan[at]?.deployment} ${finding.rule}` })),

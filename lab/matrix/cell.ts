@@ -1,9 +1,9 @@
-import { availableParallelism, loadavg } from 'node:os';
 import { decodeTrace } from '../../core/decode.ts';
 import { judge } from '../../core/judge.ts';
 import type { Finding } from '../../core/results/finding.ts';
 import type { Cell, Outcome } from '../../core/results/run.ts';
 import { groupBy } from '../../core/views.ts';
+import { isOverloaded } from '../../system/overload.ts';
 import type { LabDeployment } from '../lab.ts';
 import type { MatrixClient } from './clients.ts';
 import type { MatrixContext } from './context.ts';
@@ -12,7 +12,6 @@ import type { Recorded } from './journeys.ts';
 import { type Observation, observe, onlyTimedOut, tally, type Walked } from './observe.ts';
 import type { Prediction } from './predict.ts';
 
-const MOST_LOAD_PER_CORE = 4;
 const LOSSES: readonly Outcome[] = ['degraded', 'intermittent', 'broken'];
 
 export interface PlannedCell {
@@ -45,10 +44,8 @@ function ranAnyway({ journey, trace }: Walked, executions: number | undefined): 
   return trace.some(({ method, result }) => method === 'tools/call' && result !== undefined && !result.isError);
 }
 
-/** On a machine that is far too busy, silence says nothing about a server. */
 function unlessStarved(seen: Observation, walked: readonly Walked[], { expected }: Prediction): Observation {
-  const isOverloaded = (loadavg()[0] ?? 0) > availableParallelism() * MOST_LOAD_PER_CORE;
-  if (!isOverloaded || expected.outcomes.includes(seen.outcome) || !onlyTimedOut(walked)) return seen;
+  if (!isOverloaded() || expected.outcomes.includes(seen.outcome) || !onlyTimedOut(walked)) return seen;
   const reason = 'Journeys timed out while this machine was overloaded. Run again, or raise --timeout.';
   return { ...seen, outcome: 'not-run', reason };
 }

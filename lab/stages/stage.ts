@@ -12,6 +12,8 @@ export interface StageContext {
   /** The matrix, with each server's era. It has no cells if it was skipped. */
   run: Readonly<Run>;
   deviations: KnownDeviations;
+  /** The user chose the stages by name. */
+  isNamed: boolean;
   /** Also aborts when a server dies. */
   signal: AbortSignal;
   /** Says on standard error how far the stage has got. */

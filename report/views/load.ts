@@ -139,7 +139,9 @@ export function loadBlocks(section: Measured): Block[] {
 function verdictOf({ measurements, findings, couldNotTell }: LoadDocument): Block[] {
   const sum = (part: 'count' | 'of'): number => measurements.reduce((all, { failed }) => all + failed[part], 0);
   const faults = findings.filter(({ level }) => level !== 'advice').length;
-  const figures = `${number(sum('count'))} of ${count(sum('of'), 'request')} failed, in ${count(measurements.length, 'scenario')}.`;
+  const limited = measurements.reduce((all, { rateLimited }) => all + rateLimited, 0);
+  const besides = limited > 0 ? ` Another ${number(limited)} got 429, which held the load back.` : '';
+  const figures = `${number(sum('count'))} of ${count(sum('of'), 'request')} failed, in ${count(measurements.length, 'scenario')}.${besides}`;
   const untold = couldNotTell ? [verdict('warn', `Could not tell. ${couldNotTell}`)] : [];
   if (faults > 0) return [verdict('bad', `${count(faults, 'fault')} under load: ${figures}`), ...untold];
   return couldNotTell

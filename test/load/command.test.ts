@@ -1,7 +1,8 @@
 import { EventEmitter, once } from 'node:events';
 import { readFileSync } from 'node:fs';
+import { loadavg } from 'node:os';
 import { join } from 'node:path';
-import { afterAll, beforeAll, describe, expect, test } from 'vitest';
+import { afterAll, beforeAll, describe, expect, test, vi } from 'vitest';
 import { loadSchema } from '../../core/results/load.ts';
 import { startChild } from '../../system/child.ts';
 import { packagePath } from '../../system/paths.ts';
@@ -10,6 +11,8 @@ import { runCli, scratchFolder, startCli } from '../support/cli.ts';
 import { type Fleet, measured, rulesOf, startFleet } from '../support/load.ts';
 import { type Asked, type Mutation, mutant } from '../support/mutant.ts';
 import { lacks } from '../support/tools.ts';
+
+vi.mock('node:os', async (original) => ({ ...(await original()), loadavg: vi.fn(() => [0, 0, 0]) }));
 
 /** A server of a stranger's, which keeps what it saw. `intercept` may answer in its place. */
 async function watch(upstream: string, intercept: Mutation['request'] = () => {}) {
@@ -130,6 +133,18 @@ describe.skipIf(lacks('k6'))('load on a server of the user', () => {
       timeoutSeconds: 4,
     });
     expect([failures, latency.samples]).toEqual([{ 'connection-cut': 1, timeout: 1 }, failed.of - 2]);
+  });
+
+  test('a server that stops answering is a finding, unless this machine is overloaded', async () => {
+    async function stalling(load: number) {
+      vi.mocked(loadavg).mockReturnValue([load, load, load]);
+      const { url } = await watch(upstream, ({ body }) => isListing(body) && 'handled');
+      const pace = { journeys: undefined, seconds: 1, rate: 20, timeoutSeconds: 2 };
+      return measured('handshake', url, { calls: [], clients: ['modern'], ...pace });
+    }
+    const measurement = await stalling(0);
+    expect([rulesOf(measurement), measurement.generator]).toEqual([['load/failed-requests'], { saturated: false }]);
+    await expect(stalling(1e6)).rejects.toThrow(/overloaded/);
   });
 
   test('a server without tools, or with a huge and deeply nested list, is no fault', async () => {

@@ -3,7 +3,9 @@ import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { runSchema } from '../../core/results/run.ts';
 import { runCli, scratchFolder } from '../support/cli.ts';
+import { sharedServers } from '../support/fleets.ts';
 import { rulesOf } from '../support/load.ts';
+import { mutant } from '../support/mutant.ts';
 import { serverCommand } from '../support/servers.ts';
 import { lacks } from '../support/tools.ts';
 
@@ -14,10 +16,10 @@ const deployments = {
 };
 const trips = ['fleet/session-affinity'];
 
-async function run(lab: object, stages = 'load', env = {}) {
+async function run(lab: object, stages = ['--stages', 'load'], env = {}) {
   const cwd = scratchFolder();
   writeFileSync(join(cwd, 'lab.yaml'), JSON.stringify({ servers, deployments, ...lab }));
-  const result = await runCli(['run', '--lab', 'lab.yaml', '--stages', stages, '--out', '.', '--json'], { cwd, env });
+  const result = await runCli(['run', '--lab', 'lab.yaml', ...stages, '--out', '.', '--json'], { cwd, env });
   const read = (name: string) => readFileSync(join(cwd, name), 'utf8');
   return { ...result, read, results: () => runSchema.parse(JSON.parse(read('results.json'))) };
 }
@@ -28,7 +30,7 @@ describe.skipIf(lacks('k6'))("the load stage of a user's lab", () => {
       { scenario: 'affinity', deployment: 'sticky' },
       { scenario: 'affinity', deployment: 'blind', trips },
     ];
-    const { code, results, read } = await run({ load }, 'load,handover');
+    const { code, results, read } = await run({ load }, ['--stages', 'load,handover']);
     expect([code, results().findings]).toEqual([0, []]);
     expect(results()).toMatchObject({
       load: {
@@ -54,8 +56,30 @@ describe.skipIf(lacks('k6'))("the load stage of a user's lab", () => {
   });
 });
 
+describe.skipIf(lacks('k6'))('a server that the lab knows by its URL', () => {
+  const { urlOf } = sharedServers();
+
+  test('gets no load unless that is asked for, alone or in a pool', async () => {
+    const lab = { servers: { live: { url: await urlOf('H1') } }, deployments: { pool: { servers: ['live'] } } };
+    const { code, results } = await run(lab, ['--skip', 'matrix,gauntlet']);
+    expect([code, results().load]).toEqual([
+      0,
+      { status: 'not-run', reason: expect.stringContaining('--stages load') },
+    ]);
+  });
+
+  test('gets it with --stages load, and a load that could not be measured is no pass', async () => {
+    // Of all the lab's requests, only k6's have no keep-alive line.
+    const url = await mutant(await urlOf('H1'), {
+      request: ({ headers }) => headers.connection !== 'keep-alive' && { status: 401 },
+    });
+    const { code, stderr } = await run({ servers: { live: { url } }, deployments: {} });
+    expect([code, stderr]).toEqual([3, expect.stringMatching(/Load, mixed on live.*401/)]);
+  });
+});
+
 test('without k6 the stage is not run, and says how to get it', async () => {
-  const { results } = await run({}, 'load', { PATH: '' });
+  const { results } = await run({}, undefined, { PATH: '' });
   expect(results().load).toEqual({ status: 'not-run', reason: expect.stringContaining('install-k6') });
 });
 
