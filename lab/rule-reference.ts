@@ -4,7 +4,7 @@ import { type RuleDeclaration, rulesInFullView } from '../report/views/rules.ts'
 import { CONFORMANCE, LEGACY_LANE } from './diff/rules.ts';
 import { CONTROL_PASSED, FAILED_REQUESTS } from './load/findings.ts';
 import { DECLARED_ERA } from './matrix/probing.ts';
-import { LOST_CALLS, LOST_FEATURES } from './rehearsal/advice.ts';
+import { LOST_CALLS, LOST_FEATURES, LOST_TOOLS } from './rehearsal/advice.ts';
 
 /** Every rule that a finding can name, by id. */
 export const DECLARED_RULES: readonly RuleDeclaration[] = [
@@ -12,6 +12,7 @@ export const DECLARED_RULES: readonly RuleDeclaration[] = [
   FAILED_REQUESTS,
   CONTROL_PASSED,
   LOST_CALLS,
+  LOST_TOOLS,
   LOST_FEATURES,
   DECLARED_ERA,
   LEGACY_LANE,

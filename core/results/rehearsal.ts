@@ -59,6 +59,7 @@ export const rehearsalSchema = z.object({
       era,
       onOld: z.boolean().describe('Whether the old build serves it. If not, its failures are no loss.'),
       onNew: z.boolean(),
+      toolsLost: z.array(z.string()).describe('Tools that the old build lists to it, and the new one does not.'),
     }),
   ),
   plans: z.array(planSchema),

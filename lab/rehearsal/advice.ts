@@ -1,8 +1,11 @@
+import { clip } from '../../core/evidence.ts';
 import { findingOf } from '../../core/judge.ts';
 import { NEWEST_MODERN, REVISIONS, specLink } from '../../core/protocol.ts';
-import type { Finding, Level } from '../../core/results/finding.ts';
+import type { Finding } from '../../core/results/finding.ts';
 import type { PlanResult, Rehearsal } from '../../core/results/rehearsal.ts';
 import type { Rule } from '../../core/rule.ts';
+
+const MOST_LISTED_CHARACTERS = 300;
 
 type Counted = Omit<Rule, 'judge'>;
 const COMMON = { blame: 'fleet', revisions: REVISIONS, spec: specLink(NEWEST_MODERN, 'basic/versioning') } as const;
@@ -15,6 +18,16 @@ export const LOST_CALLS: Counted = {
   summary: 'Clients that the fleet served lost calls or connections while it changed.',
   expected: 'Every client that worked before a change works during and after it.',
   fix: 'Move one kind of traffic at a time, and keep each era served until its clients have gone.',
+};
+
+export const LOST_TOOLS: Counted = {
+  ...COMMON,
+  id: 'rehearsal/lost-tools',
+  level: 'hazard',
+  blame: 'server',
+  summary: 'The new build no longer lists tools that clients had.',
+  expected: 'Each client is shown the tools that the old build showed it, on whichever lane it reaches.',
+  fix: 'Register the same tools on both lanes of the new build. If the removal is meant, accept this rule with --accept.',
 };
 
 export const LOST_FEATURES: Counted = {
@@ -36,9 +49,9 @@ export function adviceOn({
   const safe = forward.filter(({ lost }) => lost === 0).map(({ plan }) => plan);
   const dropped = clients.filter(({ onOld, onNew }) => onOld && !onNew).map(({ name }) => name);
   if (safe.includes('rolling'))
-    return { recommended: 'rolling', advice: 'A rolling update lost nothing, and needs no special routing.' };
+    return { recommended: 'rolling', advice: 'A rolling update in one sticky pool lost no call.' };
   if (safe.includes('staged'))
-    return { recommended: 'staged', advice: 'The staged plan lost nothing, forwards or back.' };
+    return { recommended: 'staged', advice: 'The staged plan lost no call, forwards or back.' };
   if (dropped.length > 0) {
     return {
       advice: `No plan can be safe: ${fresh} does not serve ${dropped.join(', ')}, which ${old} does. Keep a pool of ${old} until those clients have gone.`,
@@ -49,14 +62,9 @@ export function adviceOn({
   return { advice: 'To compare the ways forward, run again without --plan.' };
 }
 
-export function lossFinding(
-  { old, new: fresh, advice }: Rehearsal,
-  { plan, lost, steps }: PlanResult,
-  level: Level,
-): Finding {
+export function lossFinding({ old, new: fresh, advice }: Rehearsal, { plan, lost, steps }: PlanResult): Finding {
   const { title, failure } = steps.find((step) => step.failure) ?? {};
   const finding = findingOf(LOST_CALLS, {
-    level,
     summary: `The ${plan} plan from ${old} to ${fresh} loses calls or connections.`,
     actual: `${lost} failed. The first was ${failure?.client}, in the step "${title}": ${failure?.message}`,
     fix: {
@@ -71,20 +79,24 @@ export function lossFinding(
   return { ...finding, evidence: failure?.evidence ? [failure.evidence] : [] };
 }
 
+export function toolFindings({ new: fresh, clients }: Rehearsal): Finding[] {
+  const losers = clients.filter(({ toolsLost }) => toolsLost.length > 0);
+  if (losers.length === 0) return [];
+  const tools = clip([...new Set(losers.flatMap(({ toolsLost }) => toolsLost))].join(', '), MOST_LISTED_CHARACTERS);
+  const actual = `On ${fresh}, ${losers.map(({ name }) => name).join(', ')} no longer saw: ${tools}.`;
+  return [findingOf(LOST_TOOLS, { actual, exchanges: [] })];
+}
+
 /** Once there is a safe way forward, what the other plans lose is there to be read, and fails nothing. */
 export function findingsOf(rehearsal: Rehearsal): Finding[] {
   const { plans, recommended } = rehearsal;
-  const losses = recommended
-    ? []
-    : plans.filter(({ lost }) => lost > 0).map((plan) => lossFinding(rehearsal, plan, 'hazard'));
+  const lossy = recommended ? [] : plans.filter(({ lost }) => lost > 0);
   const steps = plans.find(({ plan }) => plan === recommended)?.steps ?? [];
   const features = new Set(steps.flatMap(({ tallies }) => tallies.flatMap(({ featuresLost }) => featuresLost)));
-  if (features.size === 0) return losses;
+  const actual = `Under the ${recommended} plan they lose: ${[...features].join(', ')}.`;
   return [
-    ...losses,
-    findingOf(LOST_FEATURES, {
-      actual: `Under the ${recommended} plan they lose: ${[...features].join(', ')}.`,
-      exchanges: [],
-    }),
+    ...lossy.map((plan) => lossFinding(rehearsal, plan)),
+    ...toolFindings(rehearsal),
+    ...(features.size > 0 ? [findingOf(LOST_FEATURES, { actual, exchanges: [] })] : []),
   ];
 }

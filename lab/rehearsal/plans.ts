@@ -53,6 +53,11 @@ export function resetOf(cutover: Cutover): Action[] {
   ];
 }
 
+const ONLY_TO_UNDO: Action = {
+  change: 'note',
+  text: 'The migration is complete. Go on only if you must roll back, and then keep the new build running.',
+};
+
 function staged(cutover: Cutover, newKeepsSessions: boolean): Plan {
   // A build with sessions of its own answers 404 to another's, so those can only be left to end.
   const moveSessions: Step = newKeepsSessions
@@ -67,7 +72,7 @@ function staged(cutover: Cutover, newKeepsSessions: boolean): Plan {
     { title: 'Stop the old build', actions: stopOld },
     {
       title: 'Roll back: new sessions to the old build',
-      actions: [...start(cutover.old), ...send('old', 'session', 'initialize')],
+      actions: [ONLY_TO_UNDO, ...start(cutover.old), ...send('old', 'session', 'initialize')],
     },
     {
       title: 'Forward again',

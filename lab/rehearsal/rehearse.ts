@@ -8,7 +8,7 @@ import type { Switchboard } from '../../lb/cutover.ts';
 import { accepts } from '../../system/ports.ts';
 import { type Lab, type LabServer, hasCatalogue as servesCatalogue } from '../lab.ts';
 import { adviceOn } from './advice.ts';
-import { type Audition, audition } from './audition.ts';
+import { type Audition, audition, toolsLost } from './audition.ts';
 import { type Fleet, perform } from './perform.ts';
 import { type Plan, plansFor } from './plans.ts';
 import { configurationFor } from './runbook.ts';
@@ -100,6 +100,9 @@ export async function rehearse(production: Production, options: RehearseOptions)
   try {
     for (const plan of chosen) {
       const owed = cast.filter((client) => plan.owedBy.every((build) => heard[build].served.has(client)));
+      if (owed.length === 0 && options.plan !== undefined) {
+        throw new CouldNotTell(`No client can use both builds, so the ${plan.name} plan has nothing to lose.`);
+      }
       const { result, losers } = await perform(plan, { clients: cast, owed }, staging);
       if (result.lost > 0) await checkAlive(production, plan);
       const asExpected = plan.name !== 'staged' || !losers.some((client) => canBeKept(client, heard.old, heard.new));
@@ -118,6 +121,8 @@ export async function rehearse(production: Production, options: RehearseOptions)
       era: client.era,
       onOld: heard.old.served.has(client),
       onNew: heard.new.served.has(client),
+      // The catalogue changes its own list, when a client asks it to.
+      toolsLost: hasCatalogue ? [] : toolsLost(client, heard.old, heard.new).map((name) => redactor.text(name)),
     })),
     plans,
   };

@@ -15,8 +15,8 @@ function forReaders(cutover: Cutover): Cutover {
 
 export function configurationFor(cutover: Cutover): string {
   const cutovers = { sites: [{ ...forReaders(cutover), port: 8080 }], socket: `${SOCKET} mode 600`, mapFile: MAP_FILE };
-  const map = cutoverMap(cutovers.sites).replace(/^(?=.)/gm, '#   ');
-  return `# ${MAP_FILE} starts as:\n${map}\n${compile('haproxy', [], { setting: TO_COPY, cutovers }).text}`;
+  const createMap = `printf '${cutoverMap(cutovers.sites).replaceAll('\n', '\\n')}' > ${MAP_FILE}`;
+  return `# First create the map:\n#   ${createMap}\n\n${compile('haproxy', [], { setting: TO_COPY, cutovers }).text}`;
 }
 
 export function commandsFor(cutover: Cutover, actions: readonly Action[]): string[] {

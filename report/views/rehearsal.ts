@@ -73,10 +73,12 @@ function runbook({ plans, recommended, configuration }: Rehearsal): Block[] {
   if (steps === undefined) return [];
   const script = steps.map(({ title, commands }, at) => [`## ${at}. ${title}`, ...commands].join('\n')).join('\n\n');
   return [
-    paragraph('Give HAProxy this configuration, with your own addresses:'),
+    paragraph(
+      'Give HAProxy this configuration, with your own addresses. It knows only the sessions that it has seen issued, so load it well before you begin.',
+    ),
     codeBlock(configuration.trimEnd()),
     paragraph(
-      'Then take one step at a time. A reload undoes them, so when you are done, write the last values into the map file.',
+      'Then take one step at a time. A reload undoes the steps and forgets the sessions, so when you are done, write the last values into the map file.',
     ),
     codeBlock(script),
   ];
@@ -91,8 +93,11 @@ function circumstances({ balancer, call, clients }: Rehearsal): Block {
   return facts(excused.length > 0 ? [...pairs, ['Refused by the old build, so no loss', excused.join(', ')]] : pairs);
 }
 
-function verdictOf({ plans, recommended, advice }: Rehearsal): Block {
+function verdictOf({ plans, recommended, advice, clients, findings }: RehearseDocument): Block {
   const [only] = plans;
+  const isFaulty = findings.some(({ level }) => level !== 'advice');
+  if (isFaulty && clients.some(({ toolsLost }) => toolsLost.length > 0))
+    return verdict('bad', `Clients lose tools on the new build. ${advice}`);
   if (plans.length > 1 || only === undefined || recommended) return verdict(recommended ? 'good' : 'bad', advice);
   const lost = only.lost === 0 ? 'nothing' : count(only.lost, 'call or connection', 'calls and connections');
   return verdict(only.lost === 0 ? 'good' : 'bad', `The ${only.plan} plan lost ${lost}. ${advice}`);

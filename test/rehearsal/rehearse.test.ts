@@ -140,6 +140,21 @@ builtinClients: [sdk-2025-11-25]`;
   expect(stdout).not.toContain('-secret');
 });
 
+test('a new build that shows clients of one era no tools fails, although no request does', async () => {
+  const empty = await mutant(await running('dual'), {
+    answer: ({ message }, { isModern }) => void (isModern && message?.result?.tools?.splice(0)),
+  });
+  const lab = `servers: { a: { builtin: dual }, b: { url: "${empty}" } }\nbuiltinClients: [sdk2-auto]`;
+  const { code, stdout } = await runCli(argumentsFor(lab, '--plan', 'rollback', '--step-calls', '1'));
+  expect([code, stdout]).toEqual([1, expect.stringMatching(/rehearsal\/lost-tools.*sdk2-auto.*echo/s)]);
+});
+
+test('a plan in which no client has anything to lose is no pass', async () => {
+  const lab = builtins('legacy-2025-11-25', 'modern').replace('sdk2-auto, ', '');
+  const ran = await runCli(argumentsFor(lab, '--plan', 'rollback'));
+  expect(ran).toMatchObject({ code: 3, stderr: expect.stringContaining('No client can use both') });
+});
+
 test.skipIf(lacks('haproxy'))('Ctrl-C leaves no process and no file', async () => {
   const command = (build) => JSON.stringify(`echo $$ >> pids; exec ${serverCommand(build).join(' ')}`);
   const args = argumentsFor(
