@@ -1,22 +1,18 @@
-import { readCapture } from '../core/capture/read.ts';
 import { CouldNotTell } from '../core/errors.ts';
-import { explain as explainCapture } from '../core/explain/explain.ts';
 import type { Explanation } from '../core/results/explain.ts';
+import { type ExplainOptions, explainText } from '../lab/explain.ts';
 import { doubtOf } from '../report/views/explain.ts';
 
-export interface ExplainOptions {
-  /** The versions that each side supports, where the capture does not show them. */
-  clientVersions?: readonly string[];
-  serverVersions?: readonly string[];
-}
+export type { ExplainOptions };
 
 /**
  * Judges the text of a capture: HAR, curl commands with their output, a log, or an error. It throws `CouldNotTell`
  * where the capture has no finding only because it shows too little.
  */
 export function explain(capture: string, options: ExplainOptions = {}): Explanation {
-  const explanation = explainCapture(readCapture(capture), options);
+  const { explanation } = explainText(capture, options);
   const doubt = doubtOf(explanation);
-  if (doubt !== undefined && explanation.findings.length === 0) throw new CouldNotTell(doubt);
+  if (doubt !== undefined && explanation.findings.every(({ level }) => level === 'advice'))
+    throw new CouldNotTell(doubt);
   return explanation;
 }

@@ -1,15 +1,12 @@
 import { createReadStream } from 'node:fs';
 import { resolve } from 'node:path';
 import { addAbortSignal } from 'node:stream';
-import { stripVTControlCharacters } from 'node:util';
 import { toHar } from '../core/capture/har.ts';
-import { type Capture, readCapture } from '../core/capture/read.ts';
 import { messageOf, UsageError } from '../core/errors.ts';
-import { explain } from '../core/explain/explain.ts';
 import type { Explanation } from '../core/results/explain.ts';
-import type { Known } from '../core/rules/client/shared.ts';
+import { type ExplainOptions, explainText } from '../lab/explain.ts';
 import type { TestCase } from '../report/junit.ts';
-import { doubtOf, explainView, modernProbeCommand, toneOf } from '../report/views/explain.ts';
+import { doubtOf, explainView, failsWithoutRule } from '../report/views/explain.ts';
 import type { ExitCode } from './exit.ts';
 import { type Extras, emit } from './output.ts';
 import type { OutputOptions } from './output-options.ts';
@@ -27,14 +24,17 @@ async function textOf(file: string, signal: AbortSignal): Promise<string> {
       throw new UsageError(`It is over the limit of ${MOST_MEBIBYTES} MiB. Capture a shorter time.`);
     chunks.push(chunk);
   }
-  const text = new TextDecoder().decode(Buffer.concat(chunks));
-  return text.includes('\x1b') ? stripVTControlCharacters(text) : text;
+  return new TextDecoder().decode(Buffer.concat(chunks));
 }
 
-async function captureIn(file: string, signal: AbortSignal): Promise<Capture> {
+async function explained(
+  file: string,
+  options: ExplainOptions,
+  signal: AbortSignal,
+): Promise<ReturnType<typeof explainText>> {
   if (file === '-' && process.stdin.isTTY) process.stderr.write('Paste the capture, then press Ctrl-D.\n');
   try {
-    return readCapture(await textOf(file, signal));
+    return explainText(await textOf(file, signal), options);
   } catch (error) {
     const { code } = error as NodeJS.ErrnoException;
     if (!(error instanceof UsageError) && code === undefined) throw error;
@@ -49,32 +49,26 @@ async function captureIn(file: string, signal: AbortSignal): Promise<Capture> {
 
 export async function explainFile(
   file: string,
-  options: OutputOptions & Known,
+  options: OutputOptions & ExplainOptions,
   signal: AbortSignal,
 ): Promise<ExitCode> {
-  const { clientVersions, serverVersions, har, html, markdown, junit } = options;
+  const { har, html, markdown, junit } = options;
   if ([har, html, markdown, junit].some((output) => output && resolve(output) === resolve(file))) {
     throw new UsageError(`That would write over ${file}, the capture itself. Choose another name.`);
   }
-  const capture = await captureIn(file, signal);
-  // Someone who names the client's versions is asking whether it should have gone on.
-  const explanation = explain(capture, { clientVersions, serverVersions, finished: clientVersions !== undefined });
+  const { capture, explanation } = await explained(file, options, signal);
   return emitExplanation(explanation, options, { har: () => toHar(capture.trace) });
 }
 
-/** A conversation that failed counts even where no rule is broken, as when the two sides share no version. */
 export function emitExplanation(explanation: Explanation, options: OutputOptions, extras: Extras): Promise<ExitCode> {
-  const cases: TestCase[] = [];
-  for (const { diagnosis, url, firstExchange } of explanation.conversations) {
-    if (diagnosis.kind === 'never-asked-modern') diagnosis.request = modernProbeCommand(url);
-    if (toneOf(diagnosis) !== 'bad' || diagnosis.rule !== undefined) continue;
-    cases.push({
+  const cases = explanation.conversations.filter(failsWithoutRule).map(
+    ({ diagnosis, firstExchange }): TestCase => ({
       suite: 'conversations',
       name: `from exchange ${firstExchange + 1}`,
       status: 'failure',
       message: diagnosis.summary,
-    });
-  }
+    }),
+  );
   const doubt = doubtOf(explanation);
   return emit(explanation, explainView, options, { ...(doubt && { couldNotTell: doubt }), cases, ...extras });
 }

@@ -135,7 +135,10 @@ class Grouping {
   }
 
   #byOrder(decoded: Decoded, party: Party): Conversation | undefined {
-    const modern = party.modern.get(clientOf(decoded));
+    // A modern request need not name its client, though the initialize that follows it does.
+    const modern =
+      party.modern.get(clientOf(decoded)) ??
+      (decoded.method === 'initialize' ? party.modern.get(undefined) : undefined);
     const last = modern?.turns.at(-1)?.decoded;
     if (decoded.method === 'initialize') {
       // After a modern request that came to nothing it is the fallback, and after a redirect the same request again.
@@ -154,7 +157,7 @@ class Grouping {
     const client = clientOf(decoded);
     if (isModernAttempt(decoded) && conversation !== party.legacy) party.modern.set(client, conversation);
     else if (decoded.sseEndpoint === undefined) {
-      if (party.modern.get(client) === conversation) party.modern.delete(client);
+      for (const name of [client, undefined]) if (party.modern.get(name) === conversation) party.modern.delete(name);
       const earlier = party.legacy;
       party.hasUnseenHandshake ||= !handshake && party.handshakes.length === 0 && decoded.result !== undefined;
       const isOneOfSeveral =

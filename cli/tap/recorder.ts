@@ -7,6 +7,7 @@ import { LiveJudge } from '../../core/explain/live.ts';
 import type { Explanation } from '../../core/results/explain.ts';
 import { terminalOf } from '../../report/layout.ts';
 import { blocksToTerminal } from '../../report/terminal.ts';
+import { withModernProbes } from '../../report/views/explain.ts';
 import { exchangeLine } from '../../report/views/tap.ts';
 import type { HarFile } from './har-file.ts';
 
@@ -61,7 +62,7 @@ export class Recorder {
   close(): Explanation {
     this.#flush();
     this.#file.close();
-    return this.#judge.explanation();
+    return withModernProbes(this.#judge.explanation());
   }
 
   #flush(): void {

@@ -1,6 +1,7 @@
 import { once } from 'node:events';
 import { constants } from 'node:os';
 import { resolve } from 'node:path';
+import { commandSecrets } from '../../core/capture/command-secrets.ts';
 import { Redactor } from '../../core/capture/redact.ts';
 import { UsageError } from '../../core/errors.ts';
 import { startTap } from '../../lb/tap.ts';
@@ -61,12 +62,7 @@ export async function tapCommand([command = '', ...args]: string[], out: string,
   const child = startChild(command, { args });
   if (child.process.pid === undefined) throw new UsageError(`${command} ${describeExit(await child.exited)}.`);
   const file = new HarFile(out);
-  const secrets = Object.entries(process.env).flatMap(([name, value]) =>
-    value && isSecretVariable(name) ? [value] : [],
-  );
-  const redactor = new Redactor({ secrets });
-  // Read only to learn the secrets among the arguments.
-  redactor.text(args.join(' '));
+  const redactor = new Redactor({ secrets: commandSecrets(args, {}, process.env) });
   const recorder = new Recorder(file, redactor, process.stderr);
   const exchanges = new StdioRecorder({
     conversation: 'stdio',
@@ -91,8 +87,4 @@ export async function tapCommand([command = '', ...args]: string[], out: string,
   const explanation = recorder.close();
   process.stderr.write(`\n${toTerminal(explainView(explanation), terminalOf(process.stderr))}`);
   return exit.code ?? 128 + (exit.signal ? constants.signals[exit.signal] : 0);
-}
-
-function isSecretVariable(name: string): boolean {
-  return /(?:TOKEN|SECRET|PASSWORD|PASSWD|KEY|CREDENTIALS?)$/i.test(name);
 }

@@ -1,5 +1,5 @@
 import { setTimeout as delay } from 'node:timers/promises';
-import { isSecretName } from '../../core/capture/patterns.ts';
+import { commandSecrets } from '../../core/capture/command-secrets.ts';
 import { Redactor } from '../../core/capture/redact.ts';
 import type { Decoded } from '../../core/decoder.ts';
 import { LEGACY_REVISIONS, NEWEST_LEGACY } from '../../core/protocol.ts';
@@ -100,14 +100,7 @@ async function runScript(wire: Wire, call: ToolCall | undefined): Promise<Step[]
 
 /** The values of the variables and options whose names say that they are secret. */
 export function secretsOf({ args = [], env = {} }: StdioCommand): string[] {
-  const options = args.map((word, position): [string, string | undefined] => {
-    const [name = '', value] = word.split(/=(.*)/s);
-    return [name.replace(/^-+/, ''), value ?? (word.startsWith('-') ? args[position + 1] : undefined)];
-  });
-  // The server inherits this environment too, in which a short word or a path under such a name is no secret.
-  const inherited = Object.entries(process.env).filter(([, value = '']) => /^[^/].{9}/.test(value));
-  const named = [...options, ...inherited, ...Object.entries(env)];
-  return named.flatMap(([name, value]) => (value && isSecretName(name.toLowerCase()) ? value : []));
+  return commandSecrets(args, env, process.env);
 }
 
 /** Probes a server that speaks over its standard streams. No process outlives it. */

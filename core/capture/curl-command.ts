@@ -20,21 +20,32 @@ const WITH_VALUE = [
 /** Declared so that they can be bundled with the options above, as in `-sSH`. */
 const SWITCHES = [...'sSivNLkgf46'];
 const MOST_WORDS = 1000;
-const CONTINUED = /[\\^`][ \t]*\n(?:> )?/g;
+const CONTINUED = /[\\^`][ \t]*\n/g;
+/** What bash, zsh, PowerShell and cmd print before the later lines of a command. */
+const LATER_PROMPT = /(?<=\n)(?:>>?|d?quote>|More\?) /g;
 /** A quoted or escaped part, a continued line, or an ordinary character: anything but a bare line break. */
 const COMMAND =
-  /^(?:[\\^`][ \t]*\n|\$'(?:[^'\\]|\\.)*'|'[^']*'|"[^"\\]*(?:\\.[^"\\]*)*"|\\.|\n(?=[ \t]+-)|[^\n'"\\^`$]+|[^\n])*/s;
+  /^(?:[\\^`][ \t]*\n|\^.|\$'(?:[^'\\]|\\.)*'|'[^']*'|"[^"\\]*(?:\\.[^"\\]*)*"|\\.|\n(?=[ \t]+-)|[^\n'"\\^`$]+|[^\n])*/s;
 const HERE_DOCUMENT = /<<-? ?['"]?(\w+)['"]?/;
 const VARIABLE = /\$[\w({]/;
 
-function wordsOf(command: string): string[] {
-  const straight = /['"]/.test(command) ? command : command.replace(/[‘’]/g, "'").replace(/[“”]/g, '"');
+/** The command as a POSIX shell spells it: cmd escapes with a caret, and PowerShell with a backtick. */
+function posixSpelling(command: string): string {
+  const line = command.replace(LATER_PROMPT, '').replace(CONTINUED, ' ');
+  if (line.includes(' ^"')) return line.replace(/\^(.)/g, '$1');
+  if (line.includes('{`"')) return line.replaceAll('`"', '\\"');
+  return /['"]/.test(line) ? line : line.replace(/[‘’]/g, "'").replace(/[“”]/g, '"');
+}
+
+/** The words after `curl`, and whether its output goes through another program. */
+function wordsOf(command: string): { words: string[]; isPiped: boolean } {
   try {
-    const parsed = parse(straight.replace(CONTINUED, ' '), (name) => `$${name}`);
+    const parsed = parse(posixSpelling(command), (name) => `$${name}`);
     const end = parsed.findIndex((word) => typeof word === 'object' && 'op' in word && /^[|;]|&&/.test(word.op));
-    return parsed
+    const words = parsed
       .slice(1, end < 0 ? undefined : end)
       .flatMap((word) => (typeof word === 'string' ? [word] : 'pattern' in word ? [word.pattern] : []));
+    return { words, isPiped: parsed.some((word) => typeof word === 'object' && 'op' in word && word.op === '|') };
   } catch (error) {
     throw new UsageError(`A curl command in it cannot be read: ${messageOf(error).split(':')[0]}.`);
   }
@@ -88,11 +99,14 @@ export function readCurlCommand(text: string): CurlRequest & { output: string } 
   const marker = HERE_DOCUMENT.exec(command)?.[1];
   const rest = text.slice(command.length);
   const [document, output = ''] = marker ? rest.split(new RegExp(`\\n(?:> )?${marker}$(.*)`, 'ms')) : [undefined, rest];
-  const { values, operands } = optionsOf(wordsOf(command));
+  const { words, isPiped } = wordsOf(command);
+  const { values, operands } = optionsOf(words);
   const data = [values.data, values.dataRaw, values.dataBinary, values.dataAscii, values.json].flatMap(
     (list) => list ?? [],
   );
-  const body = data[0] === '@-' && document ? document.trim() : data.join('&');
+  const typed = data[0] === '@-' && document ? document.replace(LATER_PROMPT, '').trim() : data.join('&');
+  // Windows PowerShell hands a backslash on to curl.exe, which takes it as an escape.
+  const body = /^\{\s*\\"/.test(typed) ? typed.replaceAll('\\"', '"') : typed;
   const address =
     values.url?.[0] ??
     operands.find((word) => /^https?:\/\//i.test(word)) ??
@@ -115,6 +129,7 @@ export function readCurlCommand(text: string): CurlRequest & { output: string } 
     unseen: [
       ...(isBodyHidden ? ['request-body' as const] : []),
       ...(areHeadersHidden ? ['request-headers' as const] : []),
+      ...(isPiped ? ['reply-headers' as const] : []),
     ],
     output,
   };

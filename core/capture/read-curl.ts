@@ -8,7 +8,7 @@ import { failureFrom } from './read-har.ts';
 
 /** At the start of a line or after a prompt, which follows a body directly when that has no final line break. */
 const COMMAND_START =
-  /(?<=^[ \t]{0,8}|[$%#>❯➜] {1,2}|\$\(|➜ {1,2}\S{1,40} )(?=curl(?:\.exe)? +(?:[-\\'"$]|\S*[.:/]))/im;
+  /(?=curl)(?<=^[ \t]{0,8}|[$%#>❯➜] {1,2}|[A-Z]:\\[^\n>]{0,200}>| -- |\$\(|➜ {1,2}\S{1,40} )(?=curl(?:\.exe)? +(?:[-\\'"$]|\S*[.:/]))/im;
 const REQUEST_START = /^(?=> [A-Z]+ \S+ HTTP\/)/m;
 const STATUS_LINE = /^(?:< )?HTTP\/[\d.]+ (\d{3})\b.*\n?/gim;
 const HEADER_LINE = /^(?:< )?(?!(?:event|data|id|retry):)[\w-]+:/;
@@ -98,7 +98,7 @@ function exchangeOf(raw: string, typed: CurlRequest | undefined): Exchange {
     request: { method: 'POST', url: '', headers: [], body: '' },
     unseen: ['request-headers', 'request-body'] as Unseen[],
   };
-  const unseen: Unseen[] = [...hidden, 'timing'];
+  const unseen: Unseen[] = [...hidden.filter((part) => part !== 'reply-headers'), 'timing'];
   const exchange: Exchange = { transport: 'http', startedAt: 0, durationMs: 0, request, unseen };
   const { status, headers, rest } = splitHead(output);
   const content = bodyIn(rest, status === 202 || status === 204 || headerValue(headers, 'Content-Length') === '0');
@@ -108,7 +108,7 @@ function exchangeOf(raw: string, typed: CurlRequest | undefined): Exchange {
 
   const isFramed = ['Date', 'Content-Length', 'Transfer-Encoding'].some((name) => headerValue(headers, name));
   if (status === 0) unseen.push('reply-status');
-  if (!isFramed || ELLIPSIS.test(output)) unseen.push('reply-headers');
+  if (!isFramed || ELLIPSIS.test(output) || typed?.unseen.includes('reply-headers')) unseen.push('reply-headers');
   if (content === undefined) unseen.push('reply-body');
   if (content?.isStream && mediaType(headers) === undefined) headers.push(['Content-Type', 'text/event-stream']);
   const ending = errorCode === TIMED_OUT ? 'abandoned' : 'complete';

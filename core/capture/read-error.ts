@@ -2,11 +2,16 @@ import type { Exchange } from '../exchange.ts';
 import { asObject, errorOf, type RpcError } from '../jsonrpc.ts';
 import { objectsWith, unquoted } from './json-in-text.ts';
 
-const STATUS = /(?:HTTP(?:\/[\d.]+)?|status(?:[ _]?code)?|error)["':=( ]{1,4}([45]\d\d)\b/i;
-const CODE_AND_MESSAGE = /(-32\d{3})\b[:,)\] ]*(.*)/;
-/** What SDKs and hosts say, with no code, when negotiation fails. */
-const KNOWN_WORDS =
-  /.{0,200}(?:protocol[ _-]?version|mcp-session-id|session (?:id|not found)|not initiali[sz]ed|resultType|SSE error|POSTing to endpoint).{0,300}/i;
+const STATUS = /(?:HTTP(?:\/[\d.]+)?|status(?:[ _]?code)?|error)["':=( ]{1,4}([45]\d\d)\b|\b([45]\d\d) status\b/i;
+/** The second form is how Python prints an error object. */
+const CODE_AND_MESSAGE = /(-32\d{3})\b(?:, '?message'?[:=] ?['"]([^'"\n]*)|[:,)\] ]*(.*))/;
+/** What SDKs and hosts say, with no code, when a request or the negotiation fails. */
+const FAILURE_WORDS =
+  /POSTing to endpoint|status sending message|protocol version is not supported|unsupported (?:mcp.)?protocol.version|McpError: Session terminated/i;
+/** Healthy logs have these too, so they count only in a paste that holds nothing else. */
+const RELATED_WORDS =
+  /protocol[ _-]?version|mcp-session-id|session (?:id|not found|terminated)|not initiali[sz]ed|resultType|SSE error|[45]\d\d .{0,40} for url .{0,200}\/(?:mcp|sse)/i;
+const LONGEST_LINE = 2000;
 const LONGEST_PASTE = 100_000;
 
 function rpcErrorIn(text: string): RpcError | undefined {
@@ -14,22 +19,34 @@ function rpcErrorIn(text: string): RpcError | undefined {
     const error = errorOf(value) ?? errorOf({ error: asObject(value) });
     if (error && error.code < 0) return error;
   }
-  const [, code, message] = CODE_AND_MESSAGE.exec(text) ?? [];
-  return code === undefined ? undefined : { code: Number(code), message };
+  const [, code, quoted, rest] = CODE_AND_MESSAGE.exec(text) ?? [];
+  return code === undefined ? undefined : { code: Number(code), message: quoted ?? rest };
+}
+
+export function statusIn(text: string): number {
+  const [, after, before] = STATUS.exec(text) ?? [];
+  return Number(after ?? before ?? 0);
+}
+
+function lineWith(text: string, words: RegExp): string | undefined {
+  const lines = text.split('\n').map((line) => line.slice(0, LONGEST_LINE).trim());
+  return lines.find((line) => words.test(line));
+}
+
+/** The first line in which a client reports a failure, without the logger's time and level. */
+export function failureIn(prose: string): string | undefined {
+  if (!FAILURE_WORDS.test(prose)) return undefined;
+  return lineWith(prose, FAILURE_WORDS)?.replace(/^(?:[\d\s:.,/TZ+-]{8,40}|\[[^\]]*\] *)+/, '');
 }
 
 /** A lone error, as the reply to a request that the paste does not show. */
 export function readError(paste: string): Exchange | undefined {
   const text = unquoted(paste.slice(0, LONGEST_PASTE));
   const error = rpcErrorIn(text);
-  const words = text
-    .split('\n')
-    .find(
-      (line) => /version|session|initiali|resultType|SSE|POST/i.test(line) && KNOWN_WORDS.test(line.slice(0, 1000)),
-    );
+  const words = failureIn(text) ?? lineWith(text, RELATED_WORDS);
   if (error === undefined && words === undefined) return undefined;
-  const status = Number(STATUS.exec(text)?.[1] ?? 0);
-  const body = error ? JSON.stringify({ jsonrpc: '2.0', id: null, error }) : (words ?? '').trim();
+  const status = statusIn(text);
+  const body = error ? JSON.stringify({ jsonrpc: '2.0', id: null, error }) : (words ?? '');
   return {
     transport: 'http',
     startedAt: 0,

@@ -1,6 +1,7 @@
-import type { Exchange, Trace, Unseen } from '../exchange.ts';
-import { asObject, asString, isResponse, type Message } from '../jsonrpc.ts';
+import type { Exchange, Trace, Unseen, WireReply } from '../exchange.ts';
+import { asObject, asString, isResponse, type Message, messagesIn } from '../jsonrpc.ts';
 import { type Found, objectsWith, unquoted } from './json-in-text.ts';
+import { failureIn, statusIn } from './read-error.ts';
 
 const SERVER_METHOD =
   /^(?:sampling\/|elicitation\/|roots\/list|notifications\/(?:message|progress|(?:tools|prompts|resources|subscriptions|elicitation)\/))/;
@@ -8,6 +9,10 @@ const FROM_SERVER = /from server|server ?(?:-+>|→)|<-|←|<<|\brec(?:eive|v)/i
 /** Bracketed words that say how or when a line was logged, as opposed to which server it is about. */
 const NOT_A_NAME =
   /^(?:[\d\s:.,/TZ+-]*(?:[AP]M)?|trace|debug|info|warn(?:ing)?|error|log|(?:std)?(?:in|out|err)|(?:client|server|editor|sen[dt]|rec|req|res[p\b]|[<>←→-]).*)$/i;
+/** A logger that cuts the middle out of a long message can leave valid JSON that the server never sent. */
+const SHORTENED = /\[\d+ (?:chars|characters|bytes) truncated\]/;
+/** A server's note that it offers another version, which has the words of a failure. */
+const COUNTER_OFFER = /suggest|instead|falling back to \d/i;
 const LONGEST_PREFIX = 300;
 const NOT_LOGGED: Unseen[] = ['request-headers', 'reply-status', 'reply-headers', 'timing'];
 
@@ -47,6 +52,9 @@ class Pairing {
   add(message: Message, prefix: string, json: string): void {
     this.#position++;
     const name = serverNameIn(prefix);
+    // A bridge writes its own copy of a request into the host's log, under no name and with its own name added.
+    const pending = name === '' && this.#latest?.name ? this.#latest.pending.get(message.id) : undefined;
+    if (pending && messagesIn(pending.request.body)[0]?.method === message.method) return;
     const channel = this.#channels.get(name) ?? {
       name,
       connections: 0,
@@ -63,6 +71,14 @@ class Pairing {
     } else {
       this.#send(message, channel, json);
     }
+  }
+
+  /** A client's own words for a failure, which do not say which request it was. */
+  fail(line: string): void {
+    if (this.#latest === undefined) return;
+    const exchange = exchangeAt(++this.#position, this.#latest, '', ['request-body', 'reply-body']);
+    const reply: WireReply = { status: statusIn(line), headers: [], body: line, ending: 'complete' };
+    this.trace.push({ ...exchange, transport: 'http', reply });
   }
 
   #send({ method, id }: Message, channel: Channel, json: string): void {
@@ -91,7 +107,7 @@ class Pairing {
     channel.pending.delete(key);
     if (exchange === undefined) {
       if (this.trace.at(-1)?.reply?.body === json) return;
-      exchange = exchangeAt(this.#position, named, '', ['request-body']);
+      exchange = exchangeAt(this.#position, channel, '', ['request-body']);
       this.trace.push(exchange);
     }
     exchange.reply = { status: 0, headers: [], body: json, ending: 'complete' };
@@ -114,7 +130,12 @@ export function readLog(log: string): Trace {
   const messages = objectsWith(['jsonrpc'], text);
   for (const [at, found] of messages.entries()) {
     const json = text.slice(found.start, found.end).replace(/\n\s*/g, '');
-    pairing.add(found.value, prefixOf(text, found, messages[at - 1]), json);
+    if (!SHORTENED.test(json)) pairing.add(found.value, prefixOf(text, found, messages[at - 1]), json);
+    // The line on which the next message starts is that message's prefix.
+    const next = messages[at + 1];
+    const between = text.slice(found.end, next?.start);
+    const failure = failureIn(next ? between.slice(0, between.lastIndexOf('\n') + 1) : between);
+    if (failure !== undefined && !COUNTER_OFFER.test(failure)) pairing.fail(failure);
   }
   return pairing.trace;
 }

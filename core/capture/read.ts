@@ -69,14 +69,21 @@ function readHar(text: string, start: number): Capture {
   return { source: 'har', trace, ignored: all.length - trace.length, isOneServer: isOwn };
 }
 
+/** Without the quotation marks or the indent that a forum or a mail puts before every line. */
+function withoutMargin(text: string): string {
+  const margin = [/^> ?/gm, /^ {4}/gm].find((one) =>
+    text.split('\n').every((line) => line.trim() === '' || line.search(one) === 0),
+  );
+  return margin ? text.replace(margin, '') : text;
+}
+
 function readText(text: string): Capture {
   const requests = looksLikeCurl(text) ? readCurl(text) : [];
   const sent = mcpOnly(requests);
   if (sent.length > 0) return { source: 'curl', trace: sent, ignored: requests.length - sent.length };
   const messages = readLog(text);
   const logged = mcpOnly(messages);
-  const isLoneError =
-    logged.length <= 1 && logged.every(({ request, reply }) => request.body === '' && reply?.body.includes('"error"'));
+  const isLoneError = logged.every(({ request, reply }) => request.body === '' && reply?.body.includes('"error"'));
   const error = isLoneError && logged.length === messages.length ? readError(text) : undefined;
   if (error) return { source: 'error', trace: [error], ignored: 0 };
   return { source: 'log', trace: logged, ignored: requests.length + messages.length - logged.length };
@@ -104,7 +111,9 @@ export function readCapture(raw: string): Capture {
   const redactor = new Redactor();
   const start = raw.search(HAR_START);
   const isHar = start >= 0 && !raw.slice(0, start).includes('jsonrpc');
-  const capture = isHar ? readHar(raw, start) : readText(raw.replace(/\r+\n?/g, '\n').replaceAll('\u00a0', ' '));
+  const capture = isHar
+    ? readHar(raw, start)
+    : readText(withoutMargin(raw.replace(/\r+\n?/g, '\n').replaceAll('\u00a0', ' ')));
   if (capture.trace.length === 0) throw new UsageError(whyEmpty(raw, capture));
   // The lines around the messages may name a secret that one of them echoes.
   if (!isHar) redactor.text(raw);

@@ -1,9 +1,10 @@
-import { type Conversation, isRefused } from '../conversations.ts';
-import type { Decoded, DecodedTrace } from '../decoder.ts';
-import { ERROR, HEADER, laneOfVersion, MODERN_ERROR_CODES } from '../protocol.ts';
+import type { Conversation } from '../conversations.ts';
+import type { Decoded } from '../decoder.ts';
+import { clip } from '../evidence.ts';
+import { ERROR, HEADER, laneOfVersion } from '../protocol.ts';
 import type { ConversationRecord, Diagnosis } from '../results/explain.ts';
 import type { Finding } from '../results/finding.ts';
-import { afterHandshake, mayHaveReconnected } from '../rules/client/shared.ts';
+import { afterHandshake } from '../rules/client/shared.ts';
 import { shows } from '../views.ts';
 import { told } from '../words.ts';
 import { ECHO_RULE } from './judge-capture.ts';
@@ -28,12 +29,14 @@ const KIND_OF_RULE: Record<string, Diagnosis['kind']> = {
   'fleet/session-affinity': 'other-instance',
 };
 
-/** The codes with which the SDKs' transports refuse a request. They stand in for a status that a log does not show. */
-const TRANSPORT_CODES = [-32000, -32001, ERROR.invalidRequest];
+const MOST_QUOTED = 240;
 
 const sentence = (...parts: (string | undefined)[]): string => parts.filter(Boolean).join(' ');
 
-const stated = (decoded: Decoded): string => `${told(decoded).replace(/\.$/, '')}.`;
+function stated(decoded: Decoded): string {
+  const words = shows(decoded, 'reply-body') || decoded.method ? '' : decoded.exchange.reply?.body;
+  return words ? `“${clip(words, MOST_QUOTED)}”` : `${told(decoded).replace(/\.$/, '')}.`;
+}
 
 function fromFinding(decoded: Decoded, { rule, summary }: Finding): Diagnosis {
   const where = `The first sign: ${stated(decoded)}`;
@@ -45,29 +48,7 @@ function fromFinding(decoded: Decoded, { rule, summary }: Finding): Diagnosis {
   };
 }
 
-/** A failure of the connection, as opposed to one request's own error, such as an unknown tool. */
-function breaksConnection(decoded: Decoded): boolean {
-  const { exchange, error, status = 0, method, answered } = decoded;
-  if (exchange.deliberate !== undefined || exchange.request.method !== 'POST') return false;
-  if (exchange.failure) return exchange.failure.kind !== 'abandoned';
-  if (!shows(decoded, 'request-body') && !decoded.result) return isRefused(decoded) || !!meaningOf(decoded);
-  if (method === 'initialize' || method === 'server/discover') return isRefused(decoded);
-  if (error?.code === ERROR.methodNotFound && answered === 'modern') return false;
-  if (!shows(decoded, 'reply-status') && TRANSPORT_CODES.includes(error?.code ?? 0)) return true;
-  return status >= 400 || MODERN_ERROR_CODES.includes(error?.code ?? 0);
-}
-
-/** The first failure that the client never got over. A refused probe that a handshake follows is only its cue. */
-function firstFailure(trace: DecodedTrace, conversation: Conversation): Decoded | undefined {
-  const all = conversation.turns.map(({ decoded }) => decoded);
-  const opening = all.findLastIndex(({ method }) => method === 'initialize');
-  const lastSuccess = all.findLastIndex(({ result }) => result !== undefined);
-  const failed = all.find((decoded, at) => at > lastSuccess && at >= opening && breaksConnection(decoded));
-  if (failed) return failed.status === 404 && mayHaveReconnected(trace, conversation, failed) ? undefined : failed;
-  return all.every(isRefused) ? all[0] : undefined;
-}
-
-function fromFailure(decoded: Decoded, { selected }: Facts): Diagnosis {
+function fromFailure(decoded: Decoded, { handshake }: Conversation, { selected }: Facts): Diagnosis {
   const { method, asked, answered, versionHeader, error, exchange, index } = decoded;
   const named = versionsNamed(decoded);
   const supports = named.length > 0 ? `It supports ${named.join(', ')}.` : undefined;
@@ -89,6 +70,16 @@ function fromFailure(decoded: Decoded, { selected }: Facts): Diagnosis {
     return found(
       'other-instance',
       `The request carried the selected ${selected}, but reached an instance with another set of versions:`,
+      what,
+      supports,
+    );
+  }
+  const opener = handshake?.decoded.exchange.instance;
+  const isElsewhere = opener !== undefined && exchange.instance !== undefined && exchange.instance !== opener;
+  if (isElsewhere && (isAboutVersion || /session|initiali[sz]ed/i.test(exchange.reply?.body ?? ''))) {
+    return found(
+      'other-instance',
+      `${opener} opened the conversation, but another instance was asked to go on:`,
       what,
       supports,
     );
@@ -123,10 +114,18 @@ function fromCounterOffer(conversation: Conversation, { proposed, selected = '',
   return { kind: 'counter-offer', summary };
 }
 
+function whatIsMissing({ turns }: Conversation, { proposed }: Facts): string {
+  if (proposed === undefined) return 'The capture does not show a request that proposes a version.';
+  const gaveUp = turns.some(({ decoded }) => decoded.method === 'notifications/cancelled');
+  if (gaveUp)
+    return `The client proposed ${proposed} and gave up waiting. The server may have failed to start, or be slow to.`;
+  return `The client proposed ${proposed}, but the capture does not show an answer that selects a version.`;
+}
+
 function fromSuccess(conversation: Conversation, facts: Facts): Diagnosis {
   const { proposed, selected } = facts;
   if (selected === undefined || proposed === undefined) {
-    return { kind: 'could-not-tell', summary: 'The capture does not show both a proposed and a selected version.' };
+    return { kind: 'could-not-tell', summary: whatIsMissing(conversation, facts) };
   }
   if (laneOfVersion(selected) === 'legacy' && proposed !== selected) return fromCounterOffer(conversation, facts);
   const probe = conversation.turns[0]?.decoded;
@@ -141,16 +140,15 @@ function fromSuccess(conversation: Conversation, facts: Facts): Diagnosis {
 
 /** Explains the first thing that went wrong in a conversation, since later failures mostly follow from it. */
 export function diagnose(
-  trace: DecodedTrace,
   conversation: Conversation,
   facts: Facts,
+  failed: Decoded | undefined,
   faults: ReadonlyMap<Decoded, Finding>,
 ): Diagnosis {
   const blamed = conversation.turns.find(({ decoded }) => faults.has(decoded))?.decoded;
-  const failed = firstFailure(trace, conversation);
   const finding = blamed && faults.get(blamed);
   if (blamed && finding && blamed.index <= (failed?.index ?? blamed.index)) return fromFinding(blamed, finding);
   if (failed === undefined) return fromSuccess(conversation, facts);
-  const diagnosis = fromFailure(failed, facts);
+  const diagnosis = fromFailure(failed, conversation, facts);
   return diagnosis.kind === 'could-not-tell' && finding ? fromFinding(failed, finding) : diagnosis;
 }

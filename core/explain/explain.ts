@@ -4,11 +4,13 @@ import { decodeTrace } from '../decode.ts';
 import type { Decoded, DecodedTrace } from '../decoder.ts';
 import { asObject } from '../jsonrpc.ts';
 import { META } from '../protocol.ts';
+import { CLIENT_INFO } from '../requests.ts';
 import type { Explanation, LaterRequest } from '../results/explain.ts';
 import { type Known, lastOf } from '../rules/client/shared.ts';
 import { selectedVersion } from '../views.ts';
 import { answerOf, labelOf } from '../words.ts';
 import { diagnose, type Facts } from './diagnose.ts';
+import { firstFailure } from './failure.ts';
 import { judgeEachServer, judgeKnowing } from './judge-capture.ts';
 import { clientSet, serverSet } from './versions.ts';
 
@@ -67,9 +69,12 @@ function factsOf(trace: DecodedTrace, conversation: Conversation, known: Known):
 export function explain({ source, trace: exchanges, ignored, isOneServer }: Capture, known: Known = {}): Explanation {
   const trace = decodeTrace(exchanges);
   const { faults, ...judgement } = (isOneServer ? judgeKnowing : judgeEachServer)(trace, known);
+  // The probe asks for refusals, so in its recording only the rules say what is wrong.
+  const isProbe = isOneServer && conversations(trace).some(({ client }) => client === identityOf(CLIENT_INFO));
   const records = conversations(trace).map((conversation) => {
     const facts = factsOf(trace, conversation, known);
-    return { ...facts, diagnosis: diagnose(trace, conversation, facts, faults) };
+    const failed = isProbe ? undefined : firstFailure(trace, conversation);
+    return { ...facts, diagnosis: diagnose(conversation, facts, failed, faults) };
   });
   return { format: 1, kind: 'explain', source, exchanges: trace.length, ignored, ...judgement, conversations: records };
 }

@@ -3,18 +3,29 @@ import { ERROR, HEADER } from '../protocol.ts';
 
 interface Meaning {
   code?: number;
-  status?: number;
+  statuses?: number[];
   words?: RegExp;
   means: string;
 }
 
 /** What a refusal can mean when the capture does not show enough for a rule. The first match wins. */
 const MEANINGS: readonly Meaning[] = [
-  { status: 401, means: 'The server wants credentials. That says nothing about its versions.' },
-  { status: 403, means: 'The server, or something in front of it, refuses the credentials, the Origin or the Host.' },
-  { status: 429, means: 'The server is limiting the rate of requests. That says nothing about its versions.' },
-  { status: 406, means: 'The request has to accept both application/json and text/event-stream.' },
-  { status: 415, means: 'The request needs Content-Type: application/json.' },
+  { statuses: [401], means: 'The server wants credentials. That says nothing about its versions.' },
+  {
+    statuses: [403],
+    means: 'The server, or something in front of it, refuses the credentials, the Origin or the Host.',
+  },
+  { statuses: [429], means: 'The server is limiting the rate of requests. That says nothing about its versions.' },
+  {
+    statuses: [406],
+    words: /Not Acceptable/,
+    means: 'The request has to accept both application/json and text/event-stream.',
+  },
+  { statuses: [415], means: 'The request needs Content-Type: application/json.' },
+  {
+    statuses: [502, 503, 504],
+    means: 'A proxy or balancer got no answer from the server. That says nothing about its versions.',
+  },
   {
     words: /(?<![\d-])(\d{4}-\d\d-\d\d), ?\1/,
     means: `The version appears twice, so ${HEADER.version} was probably sent twice and joined. Look for it among the client's configured headers.`,
@@ -43,7 +54,11 @@ const MEANINGS: readonly Meaning[] = [
     means: `A server assumes 2025-03-26 when ${HEADER.version} is missing, so the header may not have been sent, or not have arrived.`,
   },
   {
-    words: /(?:unsupported|invalid) (?:mcp-)?protocol.?version/i,
+    words: /missing.{0,20}protocol.version|protocol.version.{0,20}(?:missing|required)/i,
+    means: `The server wants ${HEADER.version}. Either the client left it out, or something on the way dropped it.`,
+  },
+  {
+    words: /(?:unsupported|invalid) (?:mcp.)?protocol.?version/i,
     means:
       'A legacy server does not know that version. The client may have sent its own proposal instead of the selected one, asked for the modern lane, or reached an instance with other versions.',
   },
@@ -53,7 +68,7 @@ const MEANINGS: readonly Meaning[] = [
   },
   { words: /_meta/, means: 'A modern request lacks its _meta fields, or misspells them.' },
   {
-    words: /session not found|(?:unknown|invalid|expired) session/i,
+    words: /session (?:not found|terminated)|(?:unknown|invalid|expired) session/i,
     means:
       'The instance that answered does not know the session. Either the session ended, or the balancer sent the request to another instance.',
   },
@@ -62,23 +77,45 @@ const MEANINGS: readonly Meaning[] = [
     means: `A legacy server wants a session. The request came before initialize, asked for the modern lane, lost its ${HEADER.session} on the way, or reached another instance.`,
   },
   {
+    words: /Connection closed|Request timed out/,
+    means:
+      'An SDK says this when no answer comes: the server exited, hung or dropped the connection. Its own log should say why.',
+  },
+  {
     code: ERROR.methodNotFound,
     means:
       'The lane that answered lacks the method. For server/discover that is the legacy lane, which a dual-era server also uses when a request has no modern _meta and headers.',
   },
   {
-    status: 405,
+    statuses: [405],
     means:
       'The server does not take that HTTP method. From an HTTP+SSE fallback, it hides the real error: the answer to the POST before it.',
   },
+  {
+    statuses: [404],
+    means:
+      'The URL may not be the MCP endpoint, or may speak only HTTP+SSE. After a handshake, a 404 means that the instance does not know the session.',
+  },
+  {
+    statuses: [400],
+    means: 'The usual causes of a 400 are a version that the server does not know, and a missing session.',
+  },
 ];
 
+const PAGE = /^\s*<(?:!doctype )?html/i;
+
 export function meaningOf({ error, status, exchange }: Decoded): string | undefined {
-  const body = exchange.reply?.body.slice(0, 2000) ?? '';
+  if (exchange.failure)
+    return 'The request got no reply, which says nothing about versions. Check the address, and that the server is up.';
+  const text = exchange.reply?.body.slice(0, 2000) ?? '';
+  const isPage = PAGE.test(text);
+  if (isPage && (status ?? 0) < 300)
+    return 'A web page answered, such as a sign-in page. Check the URL and the credentials.';
+  const body = isPage ? '' : text;
   return MEANINGS.find(
     (one) =>
       (one.code !== undefined && one.code === error?.code) ||
-      (one.status !== undefined && one.status === status) ||
+      one.statuses?.includes(status ?? 0) ||
       one.words?.test(body),
   )?.means;
 }

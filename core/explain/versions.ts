@@ -9,7 +9,8 @@ const MOST_VERSIONS = 32;
 
 /** The versions that a refusal says the server supports: in its data, or in the words of the legacy SDKs. */
 export function versionsNamed(decoded: Decoded): string[] {
-  if (!isRefused(decoded)) return [];
+  // Plain curl output and logs show a refusal's words without its status.
+  if (!isRefused(decoded) && (decoded.result || decoded.status)) return [];
   const listed = stringsIn(asObject(decoded.error?.data)?.supported);
   const spelt = /(?<!un)supported(?: protocol)? versions?:?(.{0,400})/i.exec(decoded.exchange.reply?.body ?? '')?.[1];
   return listed.length > 0 ? listed : (spelt?.match(/\d{4}-\d\d-\d\d/g) ?? []);

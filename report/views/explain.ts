@@ -33,14 +33,19 @@ const SOURCES = { har: 'a HAR file', curl: 'curl output', log: 'a log', error: '
 const SOUND: readonly Diagnosis['kind'][] = ['agreed', 'counter-offer', 'fallback'];
 const UNSEEN = toned('muted', 'not shown');
 
-export function toneOf({ kind, rule, exchange }: Diagnosis): Tone {
+function toneOf({ kind, rule, exchange }: Diagnosis): Tone {
   if (kind === 'could-not-tell') return exchange === undefined ? 'muted' : 'warn';
   return SOUND.includes(kind) && rule === undefined ? 'good' : 'bad';
 }
 
+/** A conversation that failed counts even where no rule is broken, as when the two sides share no version. */
+export const failsWithoutRule = ({ diagnosis }: ConversationRecord): boolean =>
+  toneOf(diagnosis) === 'bad' && diagnosis.rule === undefined;
+
 /** Why there is no verdict, if there is none: a failure that nothing accounts for, or too little to judge. */
 export function doubtOf({ conversations }: Explanation): string | undefined {
   const tones = conversations.map(({ diagnosis }) => toneOf(diagnosis));
+  if (conversations.some(failsWithoutRule)) return undefined;
   if (tones.includes('warn')) return 'Something failed, but the capture does not show whose fault it is.';
   return tones.every((tone) => tone === 'muted') ? 'The capture shows too little to judge.' : undefined;
 }
@@ -78,12 +83,22 @@ function laterBlocks({ later, diagnosis }: ConversationRecord): Block[] {
 }
 
 /** The command for the `server/discover` that does ask for the modern lane. */
-export function modernProbeCommand(url: string): string | undefined {
+function modernProbeCommand(url: string): string | undefined {
   const request = { ...modernRequest(1, 'server/discover', { toBase64: encodeBase64 }), url };
   return findingCommand(
     [{ exchange: 0, transport: url.startsWith('stdio:') ? 'stdio' : 'http', request }],
     COMMAND_WIDTH,
   );
+}
+
+/** Adds the request that should have been sent, wherever a client never asked for the modern lane. */
+export function withModernProbes(explanation: Explanation): Explanation {
+  const conversations = explanation.conversations.map((record) =>
+    record.diagnosis.kind === 'never-asked-modern'
+      ? { ...record, diagnosis: { ...record.diagnosis, request: modernProbeCommand(record.url) } }
+      : record,
+  );
+  return { ...explanation, conversations };
 }
 
 function conversationBlocks([record, ...alike]: ConversationRecord[]): Block[] {

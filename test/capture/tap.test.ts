@@ -107,6 +107,16 @@ test('around a stdio server it prints only the server’s own lines on standard 
   expect(code).toBe(0);
 });
 
+test('what a stdio server is given in its arguments and variables stays out of the file', async () => {
+  const cwd = scratchFolder();
+  const env = { DATABASE_URL: 'postgres://shop:tiger-lily@db/shop', GITLAB_PAT: 'open-sesame', DB_PASS: 'marmalade' };
+  const input = `${initialize(1, 'tiger-lily open-sesame marmalade correct-horse k3yInAHeader9').body}\n`;
+  const server = ['sh', '-c', 'cat', '--key', 'correct-horse', '--header', 'X-Api-Key: k3yInAHeader9'];
+  const { stderr } = await runCli(['tap', '--', ...server], { cwd, env, input });
+  expect(saved(join(cwd, 'capture.har'))[0].request.body).toContain(Array(5).fill('[redacted]').join(' '));
+  expect(stderr).not.toMatch(/tiger|sesame|marmalade|horse|k3yIn/);
+});
+
 test('a stdio server’s bytes and exit code pass through unchanged', async () => {
   const input = `not json\r\n${'é'.repeat(200_000)}\nno final line break`;
   const echo = 'process.exitCode = 7; process.stdin.pipe(process.stdout)';
