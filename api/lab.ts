@@ -2,13 +2,14 @@ import { Redactor } from '../core/capture/redact.ts';
 import { CouldNotTell, messageOf, UsageError } from '../core/errors.ts';
 import { loadLab } from '../lab/file/load.ts';
 import { openLauncher } from '../lab/launch/open.ts';
+import type { BalancerKind } from '../lb/kinds.ts';
 
 export interface StartLabOptions {
   /** A lab file. The default is the built-in lab. */
   file?: string;
   /** Start only what these need. The default is every deployment. */
   deployments?: readonly string[];
-  balancer?: 'embedded' | 'haproxy' | 'nginx';
+  balancer?: BalancerKind;
   signal?: AbortSignal;
 }
 

@@ -10,7 +10,7 @@ import { openOutput, RESULTS } from '../lab/output.ts';
 import { runLab } from '../lab/run.ts';
 import { STAGES } from '../lab/stages/index.ts';
 import { verdictOf } from '../lab/verdict.ts';
-import type { BalancerKind } from '../lb/compile.ts';
+import type { BalancerKind } from '../lb/kinds.ts';
 import { terminalOf } from '../report/layout.ts';
 import { printable } from '../report/printable.ts';
 import { runFiles } from '../report/run/files.ts';

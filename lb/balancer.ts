@@ -1,8 +1,9 @@
 import manifest from '../package.json' with { type: 'json' };
 import { describeExit } from '../system/child.ts';
-import { type BalancerKind, compile, obstacleFor, type RealBalancer } from './compile.ts';
+import { compile, obstacleFor } from './compile.ts';
 import { startEmbedded } from './embedded.ts';
-import { nginxLearnsSessions, startProcess, versionOf } from './process.ts';
+import type { BalancerKind, RealBalancer } from './kinds.ts';
+import { lackOfStickiness, startProcess, versionOf } from './process.ts';
 import { withRelays } from './relays.ts';
 import type { Deployment } from './routing.ts';
 import { endpointOf } from './site.ts';
@@ -59,7 +60,7 @@ export async function startBalancer(
   { signal }: { signal?: AbortSignal | undefined } = {},
 ): Promise<Balancer> {
   const version = kind === 'embedded' ? manifest.version : await versionOf(kind);
-  const cannotLearn = kind === 'nginx' && deployments.some(isSticky) && !(await nginxLearnsSessions());
+  const lack = kind !== 'embedded' && deployments.some(isSticky) ? await lackOfStickiness(kind) : undefined;
   const opened: Closable[] = [];
   const close = async (): Promise<void> => void (await Promise.all(opened.map((one) => one.close())));
   const balancer: Balancer = { kind, version, urls: new Map(), unsupported: new Map(), close };
@@ -67,10 +68,7 @@ export async function startBalancer(
     const served: Deployment[] = [];
     for (const given of deployments) {
       const deployment = await withRelays(given, opened);
-      const obstacle =
-        cannotLearn && isSticky(given)
-          ? `nginx ${version} has no "sticky learn". nginx 1.31 has it.`
-          : obstacleFor(kind, deployment);
+      const obstacle = lack && isSticky(given) ? `${kind} ${version} ${lack}` : obstacleFor(kind, deployment);
       if (obstacle === undefined) served.push(deployment);
       else balancer.unsupported.set(given.name, obstacle);
     }

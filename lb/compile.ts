@@ -1,13 +1,9 @@
 import { poolsOf } from './cutover.ts';
-import { haproxyConfig, haproxyObstacle } from './haproxy-config.ts';
-import { type Cutovers, cutoverAddition } from './haproxy-cutover.ts';
-import { nginxConfig, nginxObstacle } from './nginx-config.ts';
+import type { Cutovers } from './haproxy-cutover.ts';
+import type { BalancerKind, RealBalancer } from './kinds.ts';
+import { PROGRAMS } from './programs/index.ts';
 import type { Deployment } from './routing.ts';
 import { obstacleIn, type Setting, type Site } from './site.ts';
-
-export const BALANCERS = ['embedded', 'haproxy', 'nginx'] as const;
-export type BalancerKind = (typeof BALANCERS)[number];
-export type RealBalancer = Exclude<BalancerKind, 'embedded'>;
 
 /** In a container of the lab's, as any user. */
 export const IN_CONTAINER: Setting = { host: '0.0.0.0', folder: '/tmp', namesInstances: true };
@@ -28,10 +24,7 @@ export interface Compiled {
 
 /** Why that balancer's configuration cannot express the deployment. */
 export function obstacleFor(kind: BalancerKind, deployment: Deployment): string | undefined {
-  return (
-    obstacleIn(deployment) ??
-    { haproxy: haproxyObstacle, nginx: nginxObstacle, embedded: undefined }[kind]?.(deployment)
-  );
+  return obstacleIn(deployment) ?? (kind === 'embedded' ? undefined : PROGRAMS[kind].obstacle(deployment));
 }
 
 export function compile(kind: RealBalancer, sites: readonly Site[], options: CompileOptions = {}): Compiled {
@@ -43,9 +36,7 @@ export function compile(kind: RealBalancer, sites: readonly Site[], options: Com
     return obstacle === undefined;
   }
   const served = sites.filter(isExpressible);
-  if (kind === 'nginx') return { text: `${nginxConfig(served, setting).join('\n')}\n`, unsupported };
-  const rehearsed = cutovers?.sites.filter((site) => isExpressible(poolsOf(site))) ?? [];
-  const addition =
-    cutovers && rehearsed.length > 0 ? cutoverAddition({ ...cutovers, sites: rehearsed }, setting) : undefined;
-  return { text: `${haproxyConfig(served, setting, addition).join('\n')}\n`, unsupported };
+  const rehearsed = (kind === 'haproxy' && cutovers?.sites.filter((site) => isExpressible(poolsOf(site)))) || [];
+  const carried = cutovers && rehearsed.length > 0 ? { ...cutovers, sites: rehearsed } : undefined;
+  return { text: `${PROGRAMS[kind].configure(served, setting, carried).join('\n')}\n`, unsupported };
 }

@@ -1,11 +1,12 @@
-// HAProxy and nginx as local processes, with all their files in a private folder.
+// A real balancer as a local process, with all its files in a private folder.
 import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { type Child, startChild } from '../system/child.ts';
 import { freePort, LOOPBACK, untilListening } from '../system/ports.ts';
 import { requireProgram } from '../system/programs.ts';
-import type { RealBalancer } from './compile.ts';
+import type { RealBalancer } from './kinds.ts';
+import { PROGRAMS } from './programs/index.ts';
 import type { Setting } from './site.ts';
 
 const MOST_STARTS = 3;
@@ -41,24 +42,16 @@ function privateFolder(): { folder: string; remove(): void } {
 function argumentsFor(kind: RealBalancer, folder: string, text: string): string[] {
   const file = join(folder, `${kind}.conf`);
   writeFileSync(file, text);
-  // Started as root, nginx looks up the group "nobody", which Debian lacks.
-  const user = process.platform === 'linux' && process.getuid?.() === 0 ? ' user root;' : '';
-  // One process keeps the user that it was started as, and so can write to the folder.
-  return kind === 'haproxy'
-    ? ['-db', '-f', file]
-    : ['-p', folder, '-c', file, '-g', `daemon off; master_process off;${user}`];
+  return PROGRAMS[kind].arguments(file, folder);
 }
 
-/** Open source nginx gained `sticky` only lately, and a build can leave it out, so nginx itself is asked. */
-export async function nginxLearnsSessions(): Promise<boolean> {
+/** What the installed build lacks for sticky pools, if anything. The program itself is asked. */
+export async function lackOfStickiness(kind: RealBalancer): Promise<string | undefined> {
+  const trial = PROGRAMS[kind].stickyTrial;
+  if (trial === undefined) return undefined;
   const { folder, remove } = privateFolder();
-  try {
-    const text = 'error_log stderr; events {} http { upstream trial { sticky learn; } }';
-    const said = await outputOf('nginx', ['-t', ...argumentsFor('nginx', folder, text)]);
-    return !said.includes('unknown directive');
-  } finally {
-    remove();
-  }
+  const said = await outputOf(kind, ['-t', ...argumentsFor(kind, folder, trial.text)]).finally(remove);
+  return said.includes(trial.refusal) ? trial.lack : undefined;
 }
 
 /** Starts the balancer on so many free ports, and again on others if one was taken before it could listen. */

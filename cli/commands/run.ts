@@ -1,5 +1,6 @@
 import { Option } from 'commander';
 import { STAGES } from '../../lab/stages/index.ts';
+import { BALANCERS } from '../../lb/kinds.ts';
 import type { DeclareCommand } from '../command.ts';
 import { addVerdictOptions } from '../output-options.ts';
 import { positive, withTargetOptions } from '../target.ts';
@@ -21,9 +22,7 @@ export const run: DeclareCommand = (program, signal) => {
     .option('--url <url>', 'your own endpoint, treated as a possible fleet')
     .option('--only <glob>', 'run just these cells, and no other stage')
     .addOption(
-      new Option('--balancer <name>', 'what stands in front of each fleet')
-        .choices(['embedded', 'haproxy', 'nginx'])
-        .default('embedded'),
+      new Option('--balancer <name>', 'what stands in front of each fleet').choices(BALANCERS).default('embedded'),
     )
     .option('--out <dir>', 'where the results go', 'results/latest')
     .option('--baseline <file>', 'earlier results; a regression since then fails the run')

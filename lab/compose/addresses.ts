@@ -4,7 +4,6 @@ import type { CutoverSite } from '../../lb/haproxy-cutover.ts';
 import type { Deployment, Instance } from '../../lb/routing.ts';
 import { type Lab, type LabServer, type Replica, replicasOf } from '../lab.ts';
 
-export const BALANCER_IMAGE = { haproxy: 'haproxy:2.6', nginx: 'nginx:1.31' } as const;
 const FIRST_BALANCER_PORT = 8001;
 const FIRST_CUTOVER_PORT = 9001;
 /** HAProxy's runtime API, which only the Compose network can reach. */

@@ -2,6 +2,8 @@ import { basename, relative, sep } from 'node:path';
 import { Document, isScalar, visit } from 'yaml';
 import { compile } from '../../lb/compile.ts';
 import { cutoverMap } from '../../lb/haproxy-cutover.ts';
+import { REAL_BALANCERS } from '../../lb/kinds.ts';
+import { PROGRAMS } from '../../lb/programs/index.ts';
 import { packagePath } from '../../system/paths.ts';
 import { loadLab } from '../file/load.ts';
 import { type Lab, replicasOf } from '../lab.ts';
@@ -18,7 +20,7 @@ import {
 } from './services.ts';
 
 export const GENERATED = '# Written by `mcp-lab generate`';
-const OWN_SERVICES = ['haproxy', 'nginx', 'lab', 'report'];
+const OWN_SERVICES = [...REAL_BALANCERS, 'lab', 'report'];
 
 const COMMENTS: Record<string, string> = {
   haproxy: ' Each deployment has a port of its own. To reach one from here: docker compose port haproxy 8001',
@@ -94,10 +96,8 @@ export function generate(labFile: string, folder: string): Generated {
   const files: Generated['files'] = {};
   const notes: string[] = [];
   const balancers: Record<string, Service> = {};
-  for (const [kind, file] of [
-    ['haproxy', 'lb/haproxy.cfg'],
-    ['nginx', 'lb/nginx.conf'],
-  ] as const) {
+  for (const kind of REAL_BALANCERS) {
+    const { file } = PROGRAMS[kind].container;
     const { text, unsupported } = compile(kind, deployments, { cutovers });
     const served = kind === 'haproxy' && deployments.length === 0 ? cutovers.sites : deployments;
     const ports = served.filter(({ name }) => !unsupported.has(name)).map(({ port }) => port);

@@ -1,8 +1,9 @@
 import { quote } from 'shell-quote';
-import type { RealBalancer } from '../../lb/compile.ts';
+import type { RealBalancer } from '../../lb/kinds.ts';
+import { PROGRAMS } from '../../lb/programs/index.ts';
 import { namesIn } from '../file/variables.ts';
 import type { Lab, LabServer, Replica } from '../lab.ts';
-import { BALANCER_IMAGE, CUTOVER_MAP, portOf } from './addresses.ts';
+import { CUTOVER_MAP, portOf } from './addresses.ts';
 
 export type Service = Record<string, unknown>;
 
@@ -77,15 +78,13 @@ export function dependingOn(services: Record<string, Service>): Service {
 
 export function balancerService(kind: RealBalancer, ports: readonly number[], servers: Service): Service {
   const [first, last] = [ports[0] as number, ports.at(-1)];
-  const config =
-    kind === 'haproxy'
-      ? ['./lb/haproxy.cfg:/usr/local/etc/haproxy/haproxy.cfg:ro', `./lb/cutover.map:${CUTOVER_MAP}:ro`]
-      : ['./lb/nginx.conf:/etc/nginx/nginx.conf:ro'];
+  const { image, file, mountedAt } = PROGRAMS[kind].container;
+  const map = kind === 'haproxy' ? [`./lb/cutover.map:${CUTOVER_MAP}:ro`] : [];
   return {
     '<<': confined,
-    image: BALANCER_IMAGE[kind],
+    image,
     user: kind,
-    volumes: config,
+    volumes: [`./${file}:${mountedAt}:ro`, ...map],
     healthcheck: listensOn(first),
     depends_on: servers,
     ...(kind === 'haproxy' && { ports: [`127.0.0.1::${first}${last === first ? '' : `-${last}`}`] }),

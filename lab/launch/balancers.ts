@@ -1,9 +1,11 @@
 import type { Target } from '../../core/target.ts';
 import { type Balancer, startBalancer } from '../../lb/balancer.ts';
-import { type BalancerKind, compile, type RealBalancer } from '../../lb/compile.ts';
+import { compile } from '../../lb/compile.ts';
+import type { BalancerKind, RealBalancer } from '../../lb/kinds.ts';
+import { PROGRAMS } from '../../lb/programs/index.ts';
 import type { Deployment, Instance } from '../../lb/routing.ts';
 import { endpointOf } from '../../lb/site.ts';
-import { BALANCER_IMAGE, composeDeployments } from '../compose/addresses.ts';
+import { composeDeployments } from '../compose/addresses.ts';
 import type { Lab, LabDeployment, LabServer, Replica } from '../lab.ts';
 import { untilAnswering } from './running.ts';
 
@@ -42,7 +44,7 @@ export function balancersFor(
       else unsupported.set(name, `The ${service} service has no section for it.`);
     }
     for (const url of urls.values()) await untilAnswering(`Service ${service}`, url, signal);
-    versions[service] = `image ${BALANCER_IMAGE[service]}`;
+    versions[service] = `image ${PROGRAMS[service].container.image}`;
     return { urls, unsupported };
   }
 

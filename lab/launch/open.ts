@@ -1,7 +1,7 @@
 import { setMaxListeners } from 'node:events';
 import { setTimeout as delay } from 'node:timers/promises';
 import { CouldNotTell } from '../../core/errors.ts';
-import type { BalancerKind } from '../../lb/compile.ts';
+import type { BalancerKind } from '../../lb/kinds.ts';
 import type { Instance } from '../../lb/routing.ts';
 import { accepts } from '../../system/ports.ts';
 import { composeInstance } from '../compose/addresses.ts';

@@ -1,6 +1,6 @@
 import type { Finding, Untested } from '../../core/results/finding.ts';
 import type { Run } from '../../core/results/run.ts';
-import type { BalancerKind } from '../../lb/compile.ts';
+import type { BalancerKind } from '../../lb/kinds.ts';
 import type { KnownDeviations } from '../deviations.ts';
 import type { Lab } from '../lab.ts';
 import type { Launcher } from '../launch/launcher.ts';

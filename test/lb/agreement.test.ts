@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { BALANCERS } from '../../lb/compile.ts';
+import { BALANCERS } from '../../lb/kinds.ts';
 import { runCli, scratchFolder } from '../support/cli.ts';
 import { lacks } from '../support/tools.ts';
 

@@ -3,7 +3,7 @@ import { once } from 'node:events';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { headerValues } from '../../core/headers.ts';
 import { type Balancer, startBalancer } from '../../lb/balancer.ts';
-import { BALANCERS } from '../../lb/compile.ts';
+import { BALANCERS } from '../../lb/kinds.ts';
 import { reach } from '../../lb/reach.ts';
 import { routingOf, routingSchema } from '../../lb/routing.ts';
 import { lacks } from '../support/tools.ts';

@@ -1,7 +1,7 @@
 import { afterAll, onTestFinished } from 'vitest';
 import { type ProbeOptions, probe } from '../../clients/probe/probe.ts';
 import { startBalancer } from '../../lb/balancer.ts';
-import type { BalancerKind } from '../../lb/compile.ts';
+import type { BalancerKind } from '../../lb/kinds.ts';
 import { routingOf, routingSchema } from '../../lb/routing.ts';
 import type { BuildName } from '../../servers/builds.ts';
 import { type RunningServer, startServer } from './servers.ts';
