@@ -60,11 +60,12 @@ function fenced(text: string, language = ''): string {
   return `${fence}${language}\n${printable(text).trimEnd()}\n${fence}`;
 }
 
-function findingText({ rule, where, level, blame, summary, expected, actual, fix, spec, evidence }: Finding): string {
+function findingText(finding: Finding, marks: string): string {
+  const { rule, where, level, blame, summary, expected, actual, fix, spec, evidence } = finding;
   const command = findingCommand(evidence, 110);
   const fields = Object.entries({ Expected: expected, Actual: actual, Fix: fix });
   return [
-    `### ${inline(summary)}`,
+    `${marks}# ${inline(summary)}`,
     inline([
       strong(level),
       ` · blame: ${blame} · `,
@@ -79,12 +80,13 @@ function findingText({ rule, where, level, blame, summary, expected, actual, fix
 
 const row = (cells: readonly string[]): string => `| ${cells.join(' | ')} |`;
 
-function blockText(block: Block): string {
+/** `marks` open a heading, and grow inside a fold so that GitHub's outline nests it under its section. */
+function blockText(block: Block, marks: string): string {
   switch (block.type) {
     case 'verdict':
       return `> ${TONE_SYMBOL[block.tone]} ${inline(strong(block.text))}`;
     case 'heading':
-      return `## ${inline(block.text)}`;
+      return `${marks} ${inline(block.text)}`;
     case 'paragraph':
       return inline(block.text);
     case 'list':
@@ -103,22 +105,22 @@ function blockText(block: Block): string {
     case 'code':
       return fenced(block.text);
     case 'findings':
-      return block.findings.map(findingText).join('\n\n');
+      return block.findings.map((finding) => findingText(finding, marks)).join('\n\n');
     case 'grid':
-      return blockText(gridAsTable(block));
+      return blockText(gridAsTable(block), marks);
     case 'charts':
     case 'timeline':
     case 'exchanges':
       return '';
     case 'details':
-      return `<details><summary>${escapeXml(oneLine(block.summary))}</summary>\n\n${blocksText(block.blocks)}\n\n</details>`;
+      return `<details><summary>${escapeXml(oneLine(block.summary))}</summary>\n\n${blocksText(block.blocks, `${marks}#`)}\n\n</details>`;
   }
 }
 
-function blocksText(blocks: readonly Block[]): string {
-  return blocks.map(blockText).filter(Boolean).join('\n\n');
+function blocksText(blocks: readonly Block[], marks: string): string {
+  return blocks.map((block) => blockText(block, marks)).filter(Boolean).join('\n\n');
 }
 
 export function toMarkdown({ title, blocks }: View): string {
-  return `# ${inline(title)}\n\n${blocksText(blocks)}\n`;
+  return `# ${inline(title)}\n\n${blocksText(blocks, '##')}\n`;
 }

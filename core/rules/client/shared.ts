@@ -3,7 +3,7 @@ import type { Decoded, DecodedTrace } from '../../decoder.ts';
 import { headerValue } from '../../headers.ts';
 import { META } from '../../protocol.ts';
 import { CLIENT_INFO } from '../../requests.ts';
-import { judgeEach, type Rule, type Verdict } from '../../rule.ts';
+import { judgeEach, pass, type Rule, type Verdict } from '../../rule.ts';
 import { endedAt, groupBy, view } from '../../views.ts';
 
 /** What is known besides the trace. Without it, a rule goes by what the trace proves. */
@@ -22,7 +22,9 @@ export interface ClientRule extends Rule {
 export type Judged = [decoded: Decoded, fault: string | undefined];
 
 export function verdictOf(judged: readonly Judged[], whenNone: string, field?: string): Verdict {
-  const faults = new Map(judged.filter(([{ exchange }]) => exchange.deliberate === undefined));
+  const meant = judged.filter(([{ exchange }]) => exchange.deliberate === undefined);
+  if (meant.length > 0 && meant.every(([, fault]) => fault === undefined)) return pass;
+  const faults = new Map(meant);
   return judgeEach([...faults.keys()], whenNone, (decoded) => faults.get(decoded), field);
 }
 
