@@ -4,6 +4,18 @@
 
 deviations: sdks/known-deviations.yaml
 
+# True findings about this lab's own fleets, which break no rule of the specification.
+accept:
+  - rule: fleet/mixed-features
+    where: three-languages-dual
+    reason: &defaults >-
+      Each SDK is left at its defaults, and those declare different capabilities: Go adds logging, and Python omits
+      listChanged on the legacy lane. A real fleet that mixes languages should align them.
+  - { rule: fleet/mixed-features, where: three-languages-era-aware, reason: *defaults }
+
+# The built-in lab measures load.
+load: []
+
 servers:
   ts-2025-03-26: { builtin: legacy-2025-03-26, era: legacy }
   ts-2025-11-25: { builtin: legacy-2025-11-25, era: legacy }

@@ -2,6 +2,7 @@ import type { HeaderLine } from '../core/exchange.ts';
 import type { ToolCall } from '../core/target.ts';
 import { membersOf } from '../lb/reach.ts';
 import type { Routing } from '../lb/routing.ts';
+import type { Acceptance } from '../report/accept.ts';
 import type { Deviation } from './deviations.ts';
 import type { LabFile, WrittenClient, WrittenServer } from './file/schema.ts';
 
@@ -46,10 +47,11 @@ export interface Lab {
   deployments: LabDeployment[];
   rehearsals: LabFile['rehearsals'];
   load: LabFile['load'];
+  accept: Acceptance[];
   /** The built-in ones, and those of its own file. */
   deviations: Deviation[];
   deviationsFile: string | undefined;
-  /** The values of its variables, which no output may hold. */
+  /** The values of its variables, and the credentials that its programs are given, which no output may hold. */
   secrets: string[];
 }
 

@@ -45,6 +45,13 @@ process.on('exit', () => {
   for (const leader of groups) signalGroup(leader, 'SIGKILL');
 });
 
+/** The end of some output. It starts at a whole line, since half a secret would not be recognised and redacted. */
+function tail(text: string): string {
+  if (text.length <= KEPT_OUTPUT_CHARACTERS) return text;
+  const kept = text.slice(-KEPT_OUTPUT_CHARACTERS);
+  return kept.slice(kept.search(/\n\s*\S/.test(kept) ? /\n/ : /\s|$/) + 1);
+}
+
 /** Starts a program in a process group of its own, which ends with it or with this process. */
 export function startChild(command: string, { args = [], shell, cwd, env }: ChildOptions = {}): Child {
   const child = spawn(command, args, { shell, cwd, env: { ...process.env, ...env }, detached: true });
@@ -54,11 +61,11 @@ export function startChild(command: string, { args = [], shell, cwd, env }: Chil
   let output = '';
   let errors = '';
   child.stdout.on('data', (chunk: Buffer) => {
-    output = (output + chunk).slice(-KEPT_OUTPUT_CHARACTERS);
+    output = tail(output + chunk);
   });
   child.stderr.on('data', (chunk: Buffer) => {
-    output = (output + chunk).slice(-KEPT_OUTPUT_CHARACTERS);
-    errors = (errors + chunk).slice(-KEPT_OUTPUT_CHARACTERS);
+    output = tail(output + chunk);
+    errors = tail(errors + chunk);
   });
   // A child that has gone is reported through `exited`, not through a broken pipe.
   child.stdin.on('error', () => {});
@@ -68,6 +75,9 @@ export function startChild(command: string, { args = [], shell, cwd, env }: Chil
     child.once('exit', () => {
       signalGroup(pid, 'SIGKILL');
       if (pid !== undefined) groups.delete(pid);
+      // A descendant that left the group may hold the pipes open for ever.
+      for (const pipe of [child.stdout, child.stderr])
+        setTimeout(() => pipe.isPaused() || pipe.destroy(), GRACE_MS).unref();
     });
     child.once('close', (code, signal) => resolve({ code, signal }));
   });
@@ -76,7 +86,6 @@ export function startChild(command: string, { args = [], shell, cwd, env }: Chil
     signalGroup(pid, signal);
     const force = setTimeout(() => {
       signalGroup(pid, 'SIGKILL');
-      // A descendant that left the group may still hold the pipes open.
       child.stdout.destroy();
       child.stderr.destroy();
     }, GRACE_MS);

@@ -1,4 +1,5 @@
 import { dirname, resolve } from 'node:path';
+import { secretsOf } from '../../clients/probe/stdio.ts';
 import type { Target } from '../../core/target.ts';
 import { routingOf } from '../../lb/routing.ts';
 import { packagePath } from '../../system/paths.ts';
@@ -64,6 +65,13 @@ function deviationsOf(file: LabFile, folder: string): Deviation[] {
   return [...new Set(files)].flatMap(readDeviations);
 }
 
+/** A program may print these as it fails, whether they are written in the lab file or inherited. */
+function credentialsOf({ command, setup, image, env }: Partial<LabServer>): string[] {
+  if ((command ?? setup ?? image) === undefined) return [];
+  const words = [command, setup].join(' ').replace(/["']/g, '').split(/\s+/);
+  return secretsOf({ command: 'sh', args: words, env }).filter((value) => !value.startsWith('$'));
+}
+
 function labOf(file: LabFile, folder: string, variables: Variables): Lab {
   const servers = new Map(Object.entries(file.servers).map(([name, each]) => [name, serverOf(name, each, variables)]));
   const clients = Object.entries(file.clients ?? {}).map(
@@ -78,9 +86,10 @@ function labOf(file: LabFile, folder: string, variables: Variables): Lab {
     deployments: deploymentsOf(file, servers),
     rehearsals: file.rehearsals,
     load: file.load,
+    accept: file.accept as Lab['accept'],
     deviations: deviationsOf(file, folder),
     deviationsFile: file.deviations,
-    secrets: [...variables.values],
+    secrets: [...new Set([...variables.values, ...[...servers.values(), ...clients].flatMap(credentialsOf)])],
   };
 }
 

@@ -4,6 +4,7 @@ import { ERAS, REVISIONS } from '../../core/protocol.ts';
 import { nameSchema, routingSchema } from '../../lb/routing.ts';
 import { BUILDS } from '../../servers/builds.ts';
 import { loadEntrySchema } from '../load/plan.ts';
+import { acceptanceSchema } from './acceptance.ts';
 
 const MOST_REPLICAS = 100;
 
@@ -116,6 +117,7 @@ export const labFileSchema = z
       .array(loadEntrySchema)
       .optional()
       .describe('The load stage. By default, the scenarios that apply to each deployment.'),
+    accept: z.array(acceptanceSchema).default([]).describe('Known findings and cells that do not fail the run.'),
     deviations: text.optional().describe("A file of known deviations for this lab's own servers and clients."),
   })
   .meta({ title: 'An mcp-lab lab file' });

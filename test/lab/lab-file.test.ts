@@ -27,7 +27,7 @@ test('servers are commands, images or URLs, and each stands alone by default', (
     ['staging', 1],
   ]);
   expect(lab.servers.get('staging').headers).toEqual([['Authorization', 'Bearer sesame']]);
-  expect(lab.secrets).toEqual(['sesame']);
+  expect(lab.secrets).toContain('sesame');
   expect(lab.call).toEqual({ tool: 'search', arguments: { query: 'test' } });
 });
 
@@ -41,7 +41,7 @@ test("a command's variables are checked, and left to the shell", () => {
   vi.stubEnv('KEY', 'a; b');
   const lab = load(`servers:\n  a:\n    command: serve \${PORT} "\${KEY}" \${OWN} $\${TEXT}\n    env: { OWN: 1 }`);
   expect(lab.servers.get('a').command).toBe(`serve \${PORT} "\${KEY}" \${OWN} \${TEXT}`);
-  expect(lab.secrets).toEqual(['a; b']);
+  expect(lab.secrets).toContain('a; b');
 });
 
 const ONE = 'servers:\n  old: { command: x }\n';
