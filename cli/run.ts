@@ -1,9 +1,10 @@
+import { existsSync, realpathSync } from 'node:fs';
 import { join, relative } from 'node:path';
 import { quote } from 'shell-quote';
 import { Redactor } from '../core/capture/redact.ts';
 import { UsageError } from '../core/errors.ts';
 import type { Run } from '../core/results/run.ts';
-import { labOfUrl } from '../lab/file/load.ts';
+import { BUILTIN_LAB, labOfUrl } from '../lab/file/load.ts';
 import { likelyIntent } from '../lab/file/yaml.ts';
 import type { Lab } from '../lab/lab.ts';
 import { openOutput, RESULTS } from '../lab/output.ts';
@@ -97,10 +98,17 @@ function resultsText(run: Run): string {
   return `{\n${entries.map(([key, value]) => `  "${key}": ${text(value)}`).join(',\n')}\n}\n`;
 }
 
+const tell = (note: string): unknown => process.stderr.write(`${printable(note)}\n`);
+
+function overlooksOwnLab({ lab, url }: RunCommandOptions): boolean {
+  return (lab ?? url) === undefined && existsSync('lab.yaml') && realpathSync('lab.yaml') !== BUILTIN_LAB;
+}
+
 export async function run(options: RunCommandOptions, signal: AbortSignal): Promise<ExitCode> {
-  const { out, json, verbose, acceptances, timeout } = options;
+  const { out, json, verbose, timeout } = options;
   const stages = stagesOf(options);
   const lab = options.url === undefined ? readLab(options) : labOfUrl(readTarget(options.url, options));
+  const acceptances = [...lab.accept, ...(options.acceptances ?? [])];
   const command = commandOf(options, lab);
   const baseline = options.baseline === undefined ? undefined : readResults(options.baseline);
   const output = openOutput(out);
@@ -129,11 +137,12 @@ export async function run(options: RunCommandOptions, signal: AbortSignal): Prom
         for (const [name, text] of Object.entries({ ...runFiles(result), [RESULTS]: resultsText(result) })) {
           output.save(name, text);
         }
-      });
+      }, signal);
     }
     process.stdout.write(json ? resultsText(result) : runToTerminal(result, terminalOf(process.stdout, verbose)));
-    const note = isWorthKeeping ? `The report: ${join(out, 'index.html')}` : `mcp-lab: ${result.verdict.summary}`;
-    process.stderr.write(`${printable(note)}\n`);
+    if (isWorthKeeping) tell(`The report: ${join(out, 'index.html')}`);
+    else if (json) tell(`mcp-lab: ${result.verdict.summary}`);
+    if (overlooksOwnLab(options)) tell('That was the built-in lab. To run the one in this folder: --lab lab.yaml');
     return EXIT_OF_VERDICT[result.verdict.status];
   } finally {
     progress.clear();

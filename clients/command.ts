@@ -43,7 +43,8 @@ async function runOnce({ command, cwd, env }: ClientCommand, url: string, option
     }
     return exit.code === 0 ? { succeeded: true, steps: {}, features: {} } : failed(describeExit(exit));
   } catch (error) {
-    if (error instanceof OutOfPatience) return failed(`did not exit within ${timeoutMs / 1000} s`);
+    if (error instanceof OutOfPatience)
+      return { ...failed(`did not exit within ${timeoutMs / 1000} s`), timedOut: true };
     throw error;
   } finally {
     await child.stop();

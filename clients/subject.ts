@@ -22,12 +22,20 @@ export interface Journey {
   succeeded: boolean;
   /** The client's own text for the failure that ended the journey. */
   error?: string;
+  /** The lab stopped waiting for a command that reports no steps. */
+  timedOut?: boolean;
   /** The version that the client says it negotiated. */
   version?: string;
   /** The steps that were tried. A command that only sets its exit code reports none. */
   steps: Partial<Record<StepName, Attempt>>;
   /** The planned features that were tried: those that the client has on the lane it reached, once the call worked. */
   features: Partial<Record<Feature, Attempt>>;
+}
+
+/** A failed close does not count, since it loses nothing. */
+export function failuresOf({ steps, features, timedOut, error = '' }: Journey): Extract<Attempt, { ok: false }>[] {
+  if (timedOut) return [{ ok: false, error, timedOut }];
+  return [steps.connect, steps.list, steps.call, ...Object.values(features)].filter((attempt) => attempt?.ok === false);
 }
 
 export interface WalkOptions {

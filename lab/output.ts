@@ -14,7 +14,7 @@ const STALE_LOCK_MS = 30_000;
 export interface Output {
   save(name: string, text: string): void;
   /** `finish` saves the last files. It runs while no other run can publish, so it may read the earlier results. */
-  publish(finish: () => void): Promise<void>;
+  publish(finish: () => void, signal?: AbortSignal): Promise<void>;
   /** Removes whatever was not published. */
   close(): void;
 }
@@ -40,11 +40,12 @@ function tookLock(path: string): boolean {
   }
 }
 
-async function lock(path: string, take: typeof tookLock): Promise<void> {
+async function lock(path: string, take: typeof tookLock, signal: AbortSignal | undefined): Promise<void> {
+  signal?.throwIfAborted();
   while (!take(path)) {
     const heldSince = statSync(path, { throwIfNoEntry: false })?.mtimeMs ?? Date.now();
     if (Math.abs(Date.now() - heldSince) > STALE_LOCK_MS) rmSync(path, { recursive: true, force: true });
-    await delay(25);
+    await delay(25, undefined, { signal });
   }
 }
 
@@ -86,8 +87,8 @@ export function openOutput(folder: string): Output {
       });
       names.add(name);
     },
-    async publish(finish) {
-      await lock(join(folder, LOCK), (path) => writing(() => tookLock(path)));
+    async publish(finish, signal) {
+      await lock(join(folder, LOCK), (path) => writing(() => tookLock(path)), signal);
       try {
         finish();
         writing(() => moveIn(staging, folder, names));

@@ -52,21 +52,13 @@ async function runAll(context: MatrixContext, options: RunOptions): Promise<Run>
     journeys: ledger.journeys,
   };
   const isAnyUp = matrix.servers.some(({ notRun }) => notRun === undefined);
+  const staged = context.rejectingCall.size > 0 ? { ...lab, call: undefined } : lab;
   for (const [name, load] of Object.entries(STAGES)) {
     if (!stages.includes(name) || !isAnyUp) continue;
     const { signal } = launcher;
     const report = (done: number, total: number): void => progress(name, done, total);
-    const result = await (await load())({
-      lab,
-      launcher,
-      balancer,
-      run,
-      deviations,
-      isNamed,
-      signal,
-      progress: report,
-      save,
-    });
+    const given = { lab: staged, launcher, balancer, run, deviations, isNamed, signal, progress: report, save };
+    const result = await (await load())(given);
     await launcher.checkAlive();
     Object.assign(run, result.section);
     Object.assign(versions, result.versions);
@@ -87,7 +79,8 @@ export async function runLab(lab: Lab, options: RunOptions): Promise<Judged> {
   const deviations = new KnownDeviations(lab.deviations);
   const launcher = openLauncher(lab, options);
   try {
-    const run = await runAll({ lab, launcher, redactor, deviations, ledger, seed, timeoutMs, command }, options);
+    const shared = { lab, launcher, redactor, deviations, ledger, rejectingCall: new Set<string>() };
+    const run = await runAll({ ...shared, seed, timeoutMs, command }, options);
     const obstacles = [...ledger.obstacles];
     return { run: { ...run, verdict: verdictOf(run, obstacles) }, obstacles };
   } catch (error) {

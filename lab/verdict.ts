@@ -17,7 +17,7 @@ function faultsIn({ cells, findings, deviations }: Run): string[] {
 
 /** A known fault outranks a doubt, and a doubt outranks a pass. `obstacles` say what could not be judged. */
 export function verdictOf(run: Run, obstacles: readonly string[]): Run['verdict'] {
-  const others = obstacles.length > 1 ? ` The same goes for ${obstacles.length - 1} more.` : '';
+  const others = obstacles.length > 1 ? ` Nor for ${obstacles.length - 1} more.` : '';
   const doubts = obstacles.slice(0, 1).map((obstacle) => `Could not tell for ${obstacle}${others}`);
   const faults = faultsIn(run);
   if (faults.length > 0) return { status: 'faulty', summary: [...faults, ...doubts].join(' ') };

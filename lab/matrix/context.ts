@@ -11,6 +11,8 @@ export interface MatrixContext {
   redactor: Redactor;
   deviations: KnownDeviations;
   ledger: Ledger;
+  /** The servers on which the probe could not call the named tool. Calling it again would only repeat that. */
+  rejectingCall: Set<string>;
   seed: number;
   /** How long a client waits for each step, where the user chose it. */
   timeoutMs: number | undefined;

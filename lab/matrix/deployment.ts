@@ -10,6 +10,7 @@ import type { MatrixContext } from './context.ts';
 import type { Member } from './endings.ts';
 import { type Itinerary, type Recorded, walkAll } from './journeys.ts';
 import { type Prediction, predict, unpredictable } from './predict.ts';
+import { sessionsAt } from './sessions.ts';
 import type { Surveyed } from './survey.ts';
 
 const JOURNEYS_IN_A_FLEET = 20;
@@ -31,9 +32,10 @@ function serversOf({ replicas }: LabDeployment, { lab }: MatrixContext): LabServ
 }
 
 /** A tool is called only where every instance is known to have it. */
-function planFor(servers: readonly LabServer[], { lab }: MatrixContext): Plan {
+function planFor(servers: readonly LabServer[], { lab, rejectingCall }: MatrixContext): Plan {
   if (servers.every(hasCatalogue)) return { kind: 'catalogue', token: '', features: [] };
-  return { kind: 'user', call: servers.some(hasCatalogue) ? undefined : lab.call };
+  const lacksTool = servers.some((server) => hasCatalogue(server) || rejectingCall.has(server.name));
+  return { kind: 'user', call: lacksTool ? undefined : lab.call };
 }
 
 function planCells({ deployment, clients, surveys }: Row, plan: Plan, isRemote: boolean): PlannedCell[] {
@@ -109,7 +111,9 @@ export async function walkRow(
   const itineraries = planned.map((cell, index) =>
     itineraryOf(cell, plan, { prefix: `${prefix}${index}-`, journeys, timeoutMs }),
   );
-  await walkAll(itineraries, { target: entrance, isRemote, seed, signal: launcher.signal });
+  const sessions = servers.every(hasCatalogue) && !isRemote ? undefined : sessionsAt(entrance);
+  const walking = { target: entrance, isRemote, seed, signal: launcher.signal, onExchange: sessions?.note };
+  await walkAll(itineraries, walking).finally(sessions?.end);
 
   const recorded = itineraries.flatMap((itinerary) => itinerary.recorded);
   const isCut = ({ trace }: Recorded): boolean =>

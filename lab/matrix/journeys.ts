@@ -2,10 +2,11 @@ import { availableParallelism } from 'node:os';
 import pLimit from 'p-limit';
 import { uniformInt } from 'pure-rand/distribution/uniformInt';
 import { xoroshiro128plus } from 'pure-rand/generator/xoroshiro128plus';
-import type { Journey, Plan } from '../../clients/subject.ts';
-import type { Trace } from '../../core/exchange.ts';
+import { failuresOf, type Journey, type Plan } from '../../clients/subject.ts';
+import type { Exchange, Trace } from '../../core/exchange.ts';
 import type { Target } from '../../core/target.ts';
 import { startTap } from '../../lb/tap.ts';
+import { MOST_RECORDED_BYTES } from '../../system/recording.ts';
 import type { MatrixClient } from './clients.ts';
 
 const AT_ONCE = 8;
@@ -44,6 +45,7 @@ export interface Walking {
   isRemote: boolean;
   seed: number;
   signal: AbortSignal;
+  onExchange?: ((exchange: Exchange) => void) | undefined;
 }
 
 export function shuffled<T>(items: readonly T[], seed: number): T[] {
@@ -52,21 +54,30 @@ export function shuffled<T>(items: readonly T[], seed: number): T[] {
   return keyed.sort((left, right) => left.key - right.key).map(({ item }) => item);
 }
 
+/** Whether more journeys would only wait, be turned away, or fill the memory. */
 function isHopeless({ recorded, mayTimeOut }: Itinerary): boolean {
   const timeouts = recorded.filter(({ journey }) =>
-    [...Object.values(journey.steps), ...Object.values(journey.features)].some((step) => !step.ok && step.timedOut),
+    [...failuresOf(journey), journey.steps.close].some((step) => step?.ok === false && step.timedOut),
   );
+  const replies = recorded.flatMap(({ trace }) => trace.flatMap(({ reply }) => reply ?? []));
   return (
     (!mayTimeOut && timeouts.length >= MOST_TIMEOUTS) ||
-    recorded.some(({ trace }) => trace.some(({ reply }) => reply?.status === 429))
+    replies.some(({ status, ending }) => status === 429 || ending === 'too-large') ||
+    replies.reduce((size, { body }) => size + body.length, 0) > MOST_RECORDED_BYTES
   );
 }
 
-async function walkOnce(itinerary: Itinerary, number: number, { target, signal }: Walking): Promise<void> {
+async function walkOnce(itinerary: Itinerary, number: number, walking: Walking): Promise<void> {
+  const { target, signal, onExchange } = walking;
   signal.throwIfAborted();
   if (isHopeless(itinerary)) return;
   const token = `${itinerary.prefix}${number}`;
-  const tap = await startTap(target, { conversation: token });
+  function onEnd(exchange: Exchange): void {
+    onExchange?.(exchange);
+    // The built-in clients run in this process, and would read a reply that never ends until the memory did.
+    if (exchange.reply?.ending === 'too-large') void tap.close();
+  }
+  const tap = await startTap(target, { conversation: token, onEnd });
   const journey = await itinerary.client.walker
     .walk(tap.url, itinerary.plan(token, number), { signal, timeoutMs: itinerary.timeoutMs })
     .finally(() => tap.close());
@@ -88,7 +99,8 @@ export async function walkAll(itineraries: readonly Itinerary[], walking: Walkin
       const walk = (): Promise<void> => walkOnce(itinerary, number, walking);
       return limit(() => (itinerary.client.own?.protocol === 'exit-code' ? processes(walk) : walk()));
     });
-    await Promise.all(walks);
+    // After an abort, each walk still has exchanges to report.
+    await Promise.all(walks).finally(() => walking.signal.aborted && Promise.allSettled(walks));
     open = open.filter((itinerary) => !isHopeless(itinerary) && itinerary.needsMore(itinerary.recorded));
   }
 }

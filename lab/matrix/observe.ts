@@ -1,11 +1,11 @@
-import type { Attempt, Journey } from '../../clients/subject.ts';
+import { failuresOf, type Journey } from '../../clients/subject.ts';
 import type { DecodedTrace } from '../../core/decoder.ts';
 import { clip } from '../../core/evidence.ts';
 import { ERROR, type Lane, laneOfVersion } from '../../core/protocol.ts';
 import type { Cell } from '../../core/results/run.ts';
 import { groupBy } from '../../core/views.ts';
-import { told } from '../../core/words.ts';
-import { culpritOf, obstacleIn, refusalIn, versionOf, wasRateLimited } from './reading.ts';
+import { labelOf, told } from '../../core/words.ts';
+import { brokeOff, culpritOf, limitIn, obstacleIn, refusalIn, versionOf, wasLeftWaiting } from './reading.ts';
 
 /** One journey, as the client told it and as the wire shows it. */
 export interface Walked {
@@ -16,11 +16,6 @@ export interface Walked {
 export interface Observation extends Pick<Cell, 'outcome' | 'reason'> {
   /** A journey that shows the outcome. */
   example?: Walked | undefined;
-}
-
-/** A failed close does not count, since it loses nothing. */
-function failuresOf({ steps: { connect, list, call }, features }: Journey): Extract<Attempt, { ok: false }>[] {
-  return [connect, list, call, ...Object.values(features)].filter((attempt) => attempt?.ok === false);
 }
 
 const versionIn = ({ journey, trace }: Walked): string | undefined => versionOf(trace) ?? journey.version;
@@ -36,18 +31,45 @@ function commonest<T>(items: readonly T[], keyOf: (item: T) => string | undefine
 function causeOf({ journey, trace }: Walked): string {
   const culprit = culpritOf(trace);
   if (culprit === undefined) return `the client said: ${journey.error ?? 'nothing'}`;
+  if (culprit.status === 200 && brokeOff(culprit)) return `the reply to ${labelOf(culprit)} broke off before its end`;
+  if (wasLeftWaiting(culprit)) {
+    const isOurLimit = failuresOf(journey).some(({ timedOut }) => timedOut);
+    if (isOurLimit) return `${labelOf(culprit)} got no response in time. If the server is only slow, raise --timeout`;
+    return `the client left while waiting on ${labelOf(culprit)}, and said: ${journey.error ?? 'nothing'}`;
+  }
   const opener = trace.find(({ result }) => result !== undefined)?.exchange.instance;
   const moved = opener !== undefined && (culprit.exchange.instance ?? opener) !== opener;
   return `${told(culprit)}${moved ? `, after ${opener} had opened the conversation` : ''}`;
 }
 
-function observeFailures(failed: readonly Walked[], total: number): Observation {
-  const limited = failed.find(({ trace }) => wasRateLimited(trace));
-  if (limited) return { outcome: 'not-run', reason: 'The server limited the rate (429).', example: limited };
+function wasCutOff({ trace }: Walked): boolean {
+  const culprit = culpritOf(trace);
+  return culprit !== undefined && brokeOff(culprit);
+}
+
+/**
+ * A journey that met an obstacle which explains every failure: it stood in the way of all, or of all from some moment
+ * on, as when a token expires. One that later requests get past belongs to part of a fleet, and is a fault.
+ */
+function obstructed(walked: readonly Walked[], failed: readonly Walked[]): Walked | undefined {
+  const blocked = failed.filter(({ trace }) => obstacleIn(trace));
+  if (blocked.length === 0 || blocked.length === walked.length) return blocked[0];
+  const exchanges = blocked.flatMap(({ trace }) => culpritOf(trace)?.exchange ?? []);
+  const since = Math.min(...exchanges.map(({ startedAt, durationMs }) => startedAt + durationMs));
+  const isGotPast = walked.some(({ trace }) =>
+    trace.some(({ result, exchange }) => result && exchange.startedAt > since),
+  );
+  const isExplained = (one: Walked): boolean => blocked.includes(one) || wasCutOff(one) || !!refusalIn(one.trace);
+  return !isGotPast && failed.every(isExplained) ? blocked[0] : undefined;
+}
+
+function observeFailures(walked: readonly Walked[], failed: readonly Walked[]): Observation {
+  const total = walked.length;
+  const limited = failed.find(({ trace }) => limitIn(trace));
+  if (limited) return { outcome: 'not-run', reason: limitIn(limited.trace), example: limited };
   const [first] = failed as [Walked];
-  if (failed.length === total && failed.every(({ trace }) => obstacleIn(trace))) {
-    return { outcome: 'not-run', reason: obstacleIn(first.trace), example: first };
-  }
+  const blocked = obstructed(walked, failed);
+  if (blocked) return { outcome: 'not-run', reason: obstacleIn(blocked.trace), example: blocked };
   const others = failed.filter(({ trace }) => refusalIn(trace) === undefined);
   if (failed.length === total && others.length === 0) {
     return { outcome: 'refused', reason: refusalIn(first.trace), example: first };
@@ -69,12 +91,12 @@ function observeDowngrade(example: Walked): Observation {
 /** Whether all that went wrong is that the lab stopped waiting. */
 export function onlyTimedOut(walked: readonly Walked[]): boolean {
   const failures = walked.flatMap(({ journey }) => failuresOf(journey));
-  return failures.length > 0 && failures.every(({ timedOut }) => timedOut);
+  return failures.length > 0 && failures.every(({ timedOut }) => timedOut) && !walked.some(wasCutOff);
 }
 
 function outcomeOf(walked: readonly Walked[], bestLane: Lane): Observation {
   const failed = walked.filter(({ journey }) => !journey.succeeded);
-  if (failed.length > 0) return observeFailures(failed, walked.length);
+  if (failed.length > 0) return observeFailures(walked, failed);
   if (walked.some(({ trace }) => trace.length === 0)) {
     return { outcome: 'not-run', reason: 'The client exited with 0 but sent nothing to $MCP_URL.' };
   }

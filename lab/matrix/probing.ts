@@ -1,19 +1,22 @@
 import { probe } from '../../clients/probe/probe.ts';
 import { TOOL } from '../../core/catalogue.ts';
 import { decodeTrace } from '../../core/decode.ts';
+import type { DecodedTrace } from '../../core/decoder.ts';
+import { clip } from '../../core/evidence.ts';
 import { findingOf } from '../../core/judge.ts';
-import { NEWEST_MODERN, REVISIONS, specLink } from '../../core/protocol.ts';
+import { ERROR, NEWEST_MODERN, REVISIONS, specLink } from '../../core/protocol.ts';
 import type { Finding } from '../../core/results/finding.ts';
 import type { ProbeResult } from '../../core/results/probe.ts';
 import type { RunServer } from '../../core/results/run.ts';
 import type { Rule } from '../../core/rule.ts';
-import { handshakes } from '../../core/views.ts';
+import { handshakes, withMethod } from '../../core/views.ts';
 import { hasCatalogue, type LabServer, type Replica, replicasOf } from '../lab.ts';
 import type { MatrixContext } from './context.ts';
 import type { ServerProfile } from './profile.ts';
 
 /** Anything may stand behind a user's server, but a census of one of the lab's own has nothing to find. */
 const SAMPLES_OF_ONE_PROCESS = 3;
+const MOST_QUOTED_CHARACTERS = 200;
 
 export interface Probed extends Pick<ServerProfile, 'transport' | 'sessions'> {
   summary: NonNullable<RunServer['probe']>;
@@ -52,6 +55,21 @@ function recordFindings(server: LabServer, subject: string, result: ProbeResult,
   return context.ledger.record(result, () => server.name, counts);
 }
 
+/** Whether the tool is not listed, or the tool itself turned down every call: a mistake in its name or arguments. */
+function rejectsCall(trace: DecodedTrace): boolean {
+  return soundCalls(trace).every(
+    ({ result, error }) => result?.isError === true || error?.code === ERROR.invalidParams,
+  );
+}
+
+const soundCalls = (trace: DecodedTrace): DecodedTrace =>
+  withMethod(trace, 'tools/call').filter(({ exchange }) => exchange.deliberate === undefined);
+
+function toolError(tool: string, trace: DecodedTrace): string {
+  const said = clip(JSON.stringify(soundCalls(trace)[0]?.result?.content ?? []), MOST_QUOTED_CHARACTERS);
+  return `The tool "${tool}" reported an error for every call, so check its arguments: ${said}.`;
+}
+
 /** Probes a server's first replica, or says why that told nothing. Without a `subject`, only its era is judged. */
 export async function probeServer(
   server: LabServer,
@@ -67,9 +85,13 @@ export async function probeServer(
   const options = { samples, timeoutMs, signal: launcher.signal, redactor };
   const { result, trace } = await probe({ url, headers, call }, options);
   const isSse = result.transport === 'http+sse';
+  const decoded = decodeTrace(trace);
   // Over HTTP+SSE the probe calls no tool, but that transport's client does.
-  if (result.era === 'unknown' || (result.couldNotTell !== undefined && !isSse)) {
-    const notRun = redactor.text(`${name}: ${result.couldNotTell ?? 'No request to it worked.'}`);
+  const rejected = !isSse && !hasCatalogue(server) && rejectsCall(decoded) ? call : undefined;
+  if (rejected) context.rejectingCall.add(name);
+  const doubt = result.couldNotTell ?? (rejected && toolError(rejected.tool, decoded));
+  if (result.era === 'unknown' || (doubt !== undefined && !isSse)) {
+    const notRun = redactor.text(`${name}: ${doubt ?? 'No request to it worked.'}`);
     ledger.obstacles.add(notRun);
     if (result.era === 'unknown') return { notRun };
   }
@@ -91,6 +113,6 @@ export async function probeServer(
   return {
     summary: { era, versions, passed: passed.length, findings, har: ledger.saveTrace(`probes/${name}`, trace) },
     transport: isSse ? 'http-sse' : 'streamable-http',
-    sessions: isSse || handshakes(decodeTrace(trace)).some(({ sessionIssued }) => sessionIssued),
+    sessions: isSse || handshakes(decoded).some(({ sessionIssued }) => sessionIssued),
   };
 }

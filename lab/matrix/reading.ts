@@ -3,7 +3,7 @@ import type { Decoded, DecodedTrace } from '../../core/decoder.ts';
 import { asObject, asString } from '../../core/jsonrpc.ts';
 import { ERROR } from '../../core/protocol.ts';
 import { selectedVersion } from '../../core/views.ts';
-import { told } from '../../core/words.ts';
+import { labelOf, told } from '../../core/words.ts';
 
 const TURNED_DOWN = [400, 404, 405];
 const NEEDS_CREDENTIALS = [401, 403, 407];
@@ -17,7 +17,20 @@ export function versionOf(trace: DecodedTrace): string | undefined {
   );
 }
 
-function wentWrong({ error, status, result }: Decoded): boolean {
+/** The other side closed the connection before its response. */
+export function brokeOff({ response, exchange }: Decoded): boolean {
+  return response === undefined && (exchange.reply?.ending === 'cut' || exchange.failure?.kind === 'reset');
+}
+
+/** The client left before the response came, which is how a subscription is meant to end. */
+export function wasLeftWaiting({ response, method, sent, exchange }: Decoded): boolean {
+  const hasLeft = ['abandoned', 'open'].includes(exchange.failure?.kind ?? exchange.reply?.ending ?? '');
+  return hasLeft && response === undefined && sent[0]?.id !== undefined && method !== 'subscriptions/listen';
+}
+
+function wentWrong(decoded: Decoded): boolean {
+  const { error, status, result } = decoded;
+  if (brokeOff(decoded) || wasLeftWaiting(decoded)) return true;
   return error !== undefined || status === undefined || status >= 400 || result?.isError === true;
 }
 
@@ -58,8 +71,11 @@ export function refusalIn(trace: DecodedTrace): string | undefined {
   return isTurnedDown ? `The server does not take the client's handshake: ${told(last)}.` : undefined;
 }
 
-export function wasRateLimited(trace: DecodedTrace): boolean {
-  return trace.some(({ status }) => status === 429);
+/** A limit that one journey is enough to meet, and that leaves its cell unjudged. */
+export function limitIn(trace: DecodedTrace): string | undefined {
+  if (trace.some(({ status }) => status === 429)) return 'The server limited the rate (429).';
+  const large = trace.find(({ exchange }) => exchange.reply?.ending === 'too-large');
+  return large && `The reply to ${labelOf(large)} is over 16 MiB, which is more than the lab records.`;
 }
 
 /** Why a failed journey says nothing about compatibility. */

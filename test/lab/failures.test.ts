@@ -1,42 +1,6 @@
-import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
-import { join } from 'node:path';
-import { expect, test, vi } from 'vitest';
-import { runCli, scratchFolder, startCli } from '../support/cli.ts';
-import { serverCommand } from '../support/servers.ts';
-import { isAlive, labFile, runMatrix } from './support.ts';
-
-/** A run that has earlier results beside it, and is held in the matrix by a client that waits. */
-async function heldRun() {
-  const { folder } = labFile(`servers:
-  a: { command: "echo $$ > server.pid; exec ${serverCommand('dual').join(' ')}" }
-builtinClients: []
-clients:
-  waits: { command: "echo $$ > client.pid; exec sleep 50", era: dual }`);
-  const out = join(folder, 'results/latest');
-  const cli = startCli(['run', '--lab', 'lab.yaml', '--stages', 'matrix'], { cwd: folder });
-  const pidOf = (name) => Number(/\d+/.exec(readFileSync(join(folder, `${name}.pid`), 'utf8'))[0]);
-  const client = await vi.waitFor(() => pidOf('client'), { timeout: 100_000 });
-  writeFileSync(join(out, 'results.json'), 'earlier');
-  const left = () => readdirSync(out).map((name) => [name, readFileSync(join(out, name), 'utf8')]);
-  return { ...cli, server: pidOf('server'), client, left };
-}
-
-test.each(['SIGINT', 'SIGTERM'] as const)('%s leaves no process, and the earlier results', async (signal) => {
-  const { child, done, server, client, left } = await heldRun();
-  child.kill(signal);
-  expect(await done).toMatchObject({ code: 3, stderr: expect.stringContaining('Interrupted') });
-  expect([server, client].filter(isAlive)).toEqual([]);
-  expect(left()).toEqual([['results.json', 'earlier']]);
-});
-
-test('a server that dies is named, and nothing is held against it', async () => {
-  const { done, server, client, left } = await heldRun();
-  process.kill(server, 'SIGKILL');
-  const stderr = expect.stringContaining('Server a-1 died during the run: it was ended by SIGKILL');
-  expect(await done).toMatchObject({ code: 3, stdout: '', stderr });
-  expect(isAlive(client)).toBe(false);
-  expect(left()).toEqual([['results.json', 'earlier']]);
-});
+import { expect, test } from 'vitest';
+import { runCli, scratchFolder } from '../support/cli.ts';
+import { labFile, runMatrix } from './support.ts';
 
 test.each([
   [`command: "echo no database at \${DSN} >&2; exit 7"`, /Server a-1 exited with code 7.*no database at \[redacted\]/s],
@@ -55,4 +19,21 @@ test.each([
 ])('%j is bad usage', async (args, message) => {
   const ran = await runCli(['run', ...args], { cwd: scratchFolder() });
   expect(ran).toMatchObject({ code: 2, stderr: expect.stringContaining(message) });
+});
+
+const SECRET = 'head4f9a-middle-tail7c2e';
+test.each([
+  ['written in its env', `command: 'echo "$API_KEY"; exit 1', env: { API_KEY: ${SECRET} }`, {}],
+  ['written in its command', `command: 'echo --token ${SECRET}; exit 1'`, {}],
+  ['inherited', `command: 'echo "$SHOP_TOKEN"; exit 1'`, { SHOP_TOKEN: SECRET }],
+  ['cut where the kept output starts', `command: 'echo "\${DSN}"; printf %3990s last; exit 1'`, { DSN: SECRET }],
+])("a server's last output does not show a secret that is %s", async (_, server, env) => {
+  const { stderr } = await runMatrix(`servers: { a: { ${server} } }`, { env });
+  expect(stderr).toContain('Its last output');
+  expect(stderr).not.toContain('tail7c2e');
+});
+
+test('the built-in lab says so when it runs beside a lab file', async () => {
+  const { stderr } = await runCli(['run', '--only', 'sdk-2025-03-26/legacy-stateless'], { cwd: labFile('').folder });
+  expect(stderr).toContain('That was the built-in lab');
 });

@@ -120,3 +120,22 @@ test('a known deviation that no longer shows fails the run', async () => {
   expect(json().verdict.summary).toContain('long-mended');
   expect(code).toBe(1);
 });
+
+test('a lab file accepts its own known findings', async () => {
+  const lab = `servers: { a: { command: ${asCommand('half-migrated')} } }
+builtinClients: [sdk2-default]
+accept: [{ rule: modern/result-type, reason: Being mended. }]`;
+  const rules = ({ findings }) => findings.map(({ rule }) => rule);
+  const faulty = (await runMatrix(lab)).json();
+  expect(faulty.accepted).toMatchObject([{ status: 'matched' }]);
+  expect(rules(faulty)).not.toContain('modern/result-type');
+});
+
+test('an exit-code client that hangs is given up on early', async () => {
+  const lab = `servers: { a: { builtin: legacy-stateless, replicas: 2 } }
+builtinClients: []
+clients: { stuck: { command: sleep 100, era: dual } }`;
+  const { code, json } = await runMatrix(lab, { args: ['--timeout', '2'] });
+  expect(json().cells[0].journeys).toBeLessThan(20);
+  expect(code).not.toBe(0);
+});

@@ -1,0 +1,172 @@
+import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { describe, expect, onTestFinished, test, vi } from 'vitest';
+import { startChild } from '../../system/child.ts';
+import { packagePath } from '../../system/paths.ts';
+import { runCli, startCli } from '../support/cli.ts';
+import { lacks } from '../support/tools.ts';
+import { isAlive, labFile } from './support.ts';
+
+const CLI = [process.execPath, packagePath('dist/mcp-lab.js')];
+const SMALL = 'servers: { a: { builtin: legacy-stateless } }\nbuiltinClients: [sdk-2025-03-26]';
+const EARLIER = { '.mcp-lab-files': 'results.json\n', 'results.json': 'earlier' };
+
+/** A lab beside earlier results, with a temporary folder of its own that also marks every process that it starts. */
+function site(lab: string, files = {}) {
+  const { folder } = labFile(lab, files);
+  const [out, temporary] = [join(folder, 'out'), join(folder, 'tmp')];
+  for (const path of [out, temporary]) mkdirSync(path);
+  for (const [name, text] of Object.entries(EARLIER)) writeFileSync(join(out, name), text);
+  const lock = join(out, '.mcp-lab-lock');
+  const read = (path) => {
+    try {
+      return readFileSync(path, 'utf8');
+    } catch {
+      return '';
+    }
+  };
+  const processes = () =>
+    readdirSync('/proc')
+      .map(Number)
+      .filter((pid) => read(`/proc/${pid}/environ`).includes(`TMPDIR=${temporary}\0`) && isAlive(pid));
+  return {
+    out,
+    args: ['run', '--lab', 'lab.yaml', '--out', 'out'],
+    options: { cwd: folder, env: { TMPDIR: temporary } },
+    pidOf: (text) => processes().find((pid) => read(`/proc/${pid}/cmdline`).includes(text)),
+    holdLock: () => mkdirSync(lock),
+    has: (name) => existsSync(join(folder, name)),
+    async expectNoTrace() {
+      await vi.waitFor(() => expect(processes()).toEqual([]), { timeout: 10_000 });
+      rmSync(lock, { recursive: true, force: true });
+      expect(readdirSync(temporary)).toEqual([]);
+      expect(Object.fromEntries(readdirSync(out).map((name) => [name, read(join(out, name))]))).toEqual(EARLIER);
+    },
+  };
+}
+
+const WAITS = '"touch reached; exec sleep 100"';
+const WAITING_CLIENT = `servers: { a: { builtin: legacy-stateless } }
+builtinClients: []
+clients: { waits: { command: ${WAITS}, era: dual } }`;
+const PAIR = `servers: { a: { builtin: legacy-stateless, replicas: 2 }, b: { builtin: legacy-stateless, replicas: 2 } }
+builtinClients: [sdk-2025-03-26]`;
+const MANY = Array.from({ length: 5 }, (_, at) => `s${at}: { builtin: legacy-stateless }`).join(', ');
+const repeated = (entry) => `[${Array(20).fill(entry).join(', ')}]`;
+
+/** Each lab stays in its stage for long after the sign that it has got there. */
+const STAGES = {
+  setup: { stage: 'matrix', lab: `servers: { a: { command: x, setup: ${WAITS} } }` },
+  'start-up': { stage: 'matrix', lab: `servers: { a: { command: ${WAITS}, replicas: 2 } }` },
+  matrix: { stage: 'matrix', lab: WAITING_CLIENT },
+  gauntlet: { stage: 'gauntlet', lab: WAITING_CLIENT },
+  handover: { stage: 'handover', lab: `servers: { ${MANY} }`, sign: /handover: / },
+  rehearsals: {
+    stage: 'rehearsals',
+    lab: `${PAIR}\nrehearsals: ${repeated('{ old: a, new: b }')}`,
+    sign: /rehearsals: /,
+  },
+  load: { stage: 'load', lab: `${SMALL}\nload: ${repeated('{ scenario: mixed, deployment: a }')}`, sign: /load: / },
+};
+
+async function runUntil(name: keyof typeof STAGES) {
+  const { stage, lab, sign } = { sign: undefined, ...STAGES[name] };
+  const place = site(lab);
+  // However slow this test is, the run cannot finish first.
+  place.holdLock();
+  const cli = startCli([...place.args, '--stages', stage], place.options);
+  onTestFinished(() => void cli.child.kill());
+  if (sign) await cli.untilOutput(sign);
+  else await vi.waitFor(() => expect(place.has('reached')).toBe(true), { timeout: 100_000 });
+  return { ...place, ...cli };
+}
+
+describe.skipIf(process.platform !== 'linux')('a run leaves no process or file, and the earlier results', () => {
+  // One handler takes both signals, so the stages take turns.
+  for (const [at, name] of (Object.keys(STAGES) as (keyof typeof STAGES)[]).entries()) {
+    const signal = at % 2 === 0 ? 'SIGINT' : 'SIGTERM';
+    test.skipIf(name === 'load' && lacks('k6'))(`after ${signal} during ${name}`, async () => {
+      const { child, done, expectNoTrace } = await runUntil(name);
+      child.kill(signal);
+      expect(await done).toMatchObject({ code: 3, stdout: '', stderr: expect.stringContaining('Interrupted') });
+      await expectNoTrace();
+    });
+  }
+
+  test('after a signal while it waits for its turn to write', async () => {
+    const { args, options, holdLock, expectNoTrace } = site(SMALL);
+    holdLock();
+    const { child, done, untilOutput } = startCli([...args, '--stages', 'matrix'], options);
+    await untilOutput(/matrix: 1 of 1/);
+    await vi.waitFor(() => expect(readdirSync(options.env.TMPDIR)).toEqual([]), { timeout: 100_000 });
+    child.kill('SIGTERM');
+    expect(await done).toMatchObject({ code: 3, stderr: expect.stringContaining('Interrupted by SIGTERM') });
+    await expectNoTrace();
+  });
+
+  for (const name of ['matrix', 'load'] as const) {
+    test.skipIf(name === 'load' && lacks('k6'))(`after a server is killed during ${name}`, async () => {
+      const { done, pidOf, expectNoTrace } = await runUntil(name);
+      process.kill(pidOf('dist/server.js'), 'SIGKILL');
+      const stderr = expect.stringContaining('Server a-1 died during the run: it was ended by SIGKILL');
+      expect(await done).toMatchObject({ code: 3, stdout: '', stderr });
+      await expectNoTrace();
+    });
+  }
+
+  // A limit on the size of files fails a write halfway, as a full disk does, and needs no privilege.
+  test.each([
+    ['a trace', 16],
+    ['the report', 200],
+  ])('when the disk has no room for %s', async (_, blocks) => {
+    const { args, options, expectNoTrace } = site(SMALL);
+    const script = `trap '' XFSZ; ulimit -f ${blocks}; exec "$@"`;
+    const run = startChild('sh', { args: ['-c', script, 'sh', ...CLI, ...args, '--stages', 'matrix'], ...options });
+    expect(await run.exited).toMatchObject({ code: 3 });
+    expect(run.lastErrors()).toMatch(/Cannot write the results to out: .*Earlier results are kept/);
+    await expectNoTrace();
+  });
+
+  test.each([
+    ['a server', 'servers: { a: { command: no-such-program serve } }', /Server a-1 exited with code 127.*not found/s],
+    ['a client', `${SMALL}\nclients: { c: { command: no-such-program, era: dual } }`, /code 127.*not found/s],
+  ])('when the program of %s is missing', async (_, lab, message) => {
+    const { args, options, expectNoTrace } = site(lab);
+    expect(await runCli(args, options)).toMatchObject({ code: 3, stderr: expect.stringMatching(message) });
+    await expectNoTrace();
+  });
+
+  test('when a server finds its port in use', async () => {
+    const twice = "for (const _ of [1, 2]) require('net').createServer().listen(process.env.PORT, '127.0.0.1');";
+    const { args, options, expectNoTrace } = site('servers: { a: { command: node twice.cjs } }', {
+      'twice.cjs': twice,
+    });
+    expect(await runCli(args, options)).toMatchObject({ code: 3, stderr: expect.stringMatching(/a-1.*EADDRINUSE/s) });
+    await expectNoTrace();
+  });
+});
+
+test('two runs at once both pass, and leave the whole of one', async () => {
+  const { args, options, out } = site(SMALL);
+  const both = await Promise.all([1, 2].map(() => runCli([...args, '--stages', 'matrix', '--json'], options)));
+  expect(both.map(({ code }) => code)).toEqual([0, 0]);
+  expect(both.map(({ stdout }) => stdout)).toContain(readFileSync(join(out, 'results.json'), 'utf8'));
+  expect(readdirSync(out).filter((name) => name.startsWith('.'))).toEqual(['.mcp-lab-files']);
+});
+
+test('a lab that is stalled for longer than its timeout finds no fault', async () => {
+  const { args, options } = site(`${PAIR}\ndeployments: { all: { servers: [a, b] } }`);
+  const { child, done, untilOutput } = startCli([...args, '--only', 'all', '--timeout', '3', '--json'], options);
+  await untilOutput(/matrix: 0 of/);
+  // To the lab, a CPU that something else has taken looks like this.
+  await startChild(`sleep 0.3; kill -STOP ${child.pid}; sleep 3.5; kill -CONT ${child.pid}`, { shell: true }).exited;
+  expect((await done).json()).toMatchObject({ findings: [], cells: [{ fails: false }] });
+});
+
+test('a setup that leaves a daemon holding its output does not hang the run', async () => {
+  const daemon = "require('child_process').spawn('sleep', ['300'], { detached: true, stdio: 'inherit' }).unref();";
+  const lab = 'servers: { a: { command: "exit 9", setup: node daemon.cjs } }';
+  const { args, options, pidOf } = site(lab, { 'daemon.cjs': daemon });
+  onTestFinished(() => void (pidOf('sleep') && process.kill(pidOf('sleep'))));
+  expect((await runCli(args, options)).stderr).toContain('exited with code 9');
+}, 30_000);
