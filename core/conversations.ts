@@ -1,4 +1,5 @@
 import type { Decoded, DecodedTrace } from './decoder.ts';
+import { clip } from './evidence.ts';
 import { headerValue } from './headers.ts';
 import { asObject, asString, isResponse, type JsonObject } from './jsonrpc.ts';
 import { ERROR, META } from './protocol.ts';
@@ -46,11 +47,16 @@ interface Party {
   hasUnseenHandshake?: boolean;
 }
 
+const LONGEST_IDENTITY = 120;
 const MOST_KINDS_OF_HANDSHAKE = 16;
 
 export function identityOf(info: unknown): string | undefined {
   const { name, version } = asObject(info) ?? {};
-  return typeof name === 'string' ? `${name} ${asString(version) ?? ''}`.trim() : undefined;
+  if (typeof name !== 'string') return undefined;
+  // It stands in headings, where a line break would let a peer write a line of its own.
+  return clip(`${name} ${asString(version) ?? ''}`, LONGEST_IDENTITY)
+    .replace(/\s+/g, ' ')
+    .trim();
 }
 
 const clientOf = ({ params, meta }: Decoded): string | undefined =>

@@ -4,7 +4,7 @@ import { refusalText } from './endpoints.ts';
 import { clip } from './evidence.ts';
 import { selectedVersion, shows } from './views.ts';
 
-const MOST_CHARACTERS = 120;
+const MOST_CHARACTERS = 160;
 
 export function labelOf(decoded: Decoded): string {
   const { method, sent, exchange } = decoded;

@@ -118,7 +118,10 @@ function blockText(block: Block, marks: string): string {
 }
 
 function blocksText(blocks: readonly Block[], marks: string): string {
-  return blocks.map((block) => blockText(block, marks)).filter(Boolean).join('\n\n');
+  return blocks
+    .map((block) => blockText(block, marks))
+    .filter(Boolean)
+    .join('\n\n');
 }
 
 export function toMarkdown({ title, blocks }: View): string {

@@ -2,7 +2,7 @@ import { STRING_CONTENT } from './json-in-text.ts';
 import { isDistinctive, isPlaceholder, percentDecoded, REDACTED } from './secrets.ts';
 
 const SECRET_NAME =
-  '(?:(?<!progress)token|secret|passw(?:or)?d|passphrase|(?:api|access|private|secret)[_-]?key|authorization|cookie|credentials?|code_verifier)';
+  '(?:(?<!progress)token|secret|passw(?:or)?d|passphrase|(?:api|access|private|secret)[_-]?key|authorization|(?<![a-z])(?:auth|creds?)(?![a-z])|cookie|credentials?|code_verifier)';
 const SESSION_NAME = 'session[_-]?id';
 const NAME = `(${SECRET_NAME}|${SESSION_NAME})`;
 
@@ -26,7 +26,7 @@ const WELL_KNOWN =
   /(?<![\w-])(?:eyJ[\w-]{8,}\.[\w-]{8,}\.[\w-]*|(?:sk-|gh[pousr]_|github_pat_|xox[a-z]-|AKIA)[\w-]{16,})/g;
 
 const IS_SESSION_NAME = new RegExp(`^${SESSION_NAME}$`, 'i');
-const IS_SECRET_NAME = new RegExp(`${SECRET_NAME}|(?:^|[_-])(?:key|auth|jwt|sig|signature|session)(?:$|[_-])`, 'i');
+const IS_SECRET_NAME = new RegExp(`${SECRET_NAME}|(?:^|[_-])(?:key|jwt|sig|signature|session)(?:$|[_-])`, 'i');
 
 export const isSessionName = (name: string): boolean => IS_SESSION_NAME.test(name);
 export const isSecretName = (name: string): boolean => IS_SECRET_NAME.test(name);

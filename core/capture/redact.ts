@@ -25,6 +25,9 @@ const SCHEME = /^(?:Bearer|Basic|Digest|DPoP|Token|Negotiate|ApiKey) +/i;
 const COOKIE_VALUE = /(?<=^|;)([^=;]*=)([^;]*)/g;
 
 const looksLikeKey = (value: string): boolean => /^[\w.~+/=%-]{24,}$/.test(value) && /\d\D+\d\D+\d/.test(value);
+/** A header is a likelier place for a key than a path is, so a shorter one counts there. */
+const looksLikeHeaderKey = (value: string): boolean =>
+  looksLikeKey(value) || (/^\w{12,}$/.test(value) && isDistinctive(value));
 
 /** Redaction changes lengths but keeps lines, so each chunk keeps its place within its line. */
 function movedChunks({ body, chunks }: WireReply, redacted: string): WireReply['chunks'] {
@@ -178,7 +181,8 @@ export class Redactor {
     }
     if (name.startsWith('mcp-') || PLAIN_HEADER.test(name)) return undefined;
     if (name === 'cookie' || name === 'set-cookie') return this.#cookies(value, name === 'cookie');
-    const isUnknownKey = isRequest && !IDENTIFIER_HEADER.test(name) && !URL_HEADER.test(name) && looksLikeKey(value);
+    const isUnknownKey =
+      isRequest && !IDENTIFIER_HEADER.test(name) && !URL_HEADER.test(name) && looksLikeHeaderKey(value);
     if (!(isSecretName(name) || isUnknownKey || (isRequest && this.#suppliedNames.has(name)))) return undefined;
     const scheme = SCHEME.exec(value.trim())?.[0] ?? '';
     const secret = value.trim().slice(scheme.length);

@@ -27,8 +27,8 @@ function standing({ outcome, asExpected, fails, accepted, expected }: Cell): str
 }
 
 /** A refusal is nobody's fault, but it still has a way out. */
-function fixesOf({ outcome }: Cell, findings: readonly Finding[]): string[] {
-  const fixes = new Set(findings.filter(({ level }) => level !== 'advice').map(({ fix }) => fix));
+function fixesOf({ outcome }: Cell, faults: readonly Finding[]): string[] {
+  const fixes = new Set(faults.map(({ fix }) => fix));
   if (fixes.size > 0 || outcome !== 'refused') return [...fixes];
   return ['Upgrade the older side, or route this client to a server that speaks its version and transport.'];
 }
@@ -95,7 +95,8 @@ export function CellDrawer({ run, cell }: Props): JSX.Element {
   const { symbol, word, tone, meaning } = OUTCOME[cell.outcome];
   const deployment = run.deployments.find(({ name }) => name === cell.deployment);
   const findings = cell.findings.flatMap((at) => run.observed[at] ?? []);
-  const fixes = fixesOf(cell, findings);
+  const faults = findings.filter(({ level }) => level !== 'advice');
+  const fixes = fixesOf(cell, faults);
   const steps = run.journeys[cell.journey ?? -1];
   const title = (
     <>
@@ -119,6 +120,15 @@ export function CellDrawer({ run, cell }: Props): JSX.Element {
       ) : null}
       <Facts
         facts={[
+          [
+            'At fault',
+            faults.length > 0 &&
+              faults.map(({ blame, summary }) => (
+                <p>
+                  <strong>The {blame}.</strong> {summary}
+                </p>
+              )),
+          ],
           [
             'Fix',
             fixes.length > 0 && (

@@ -103,7 +103,7 @@ export function Timeline({ plan, calls, lost, tickMs, timeline, steps }: FigureO
         </ol>
         <small>
           {count(steps.length, 'step')} in {(endMs / 1000).toFixed(1)} s. Each column is a slice of time, filled from
-          below by the share that failed. In a gap, nothing was sent.
+          below by the share that failed. In a gap, nothing was sent. The counts on the left include connecting.
         </small>
       </figcaption>
     </figure>

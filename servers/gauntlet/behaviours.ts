@@ -41,37 +41,37 @@ export const SPECIMENS = {
     },
   },
   'legacy-400-own-id': {
-    about: 'Answers it with 400, -32600, an id of its own and a fresh session, as Python 1.x does.',
+    about: 'Answers a modern request with 400, -32600, an id of its own and a fresh session, as Python 1.x does.',
     toModern: () => {
       const error = { code: -32600, message: 'The request has no session id.' };
       return json(400, { id: 'server-error', error }, { 'Mcp-Session-Id': crypto.randomUUID() });
     },
   },
   'legacy-400-text': {
-    about: 'Answers it with 400 in plain text, as Go 1.6 does.',
+    about: 'Answers a modern request with 400 in plain text, as Go 1.6 does.',
     toModern: () => plain(400, 'That protocol version is not supported.\n'),
   },
   'legacy-200-list': {
-    about: 'Answers it with a valid result that lists only legacy versions, as stateful Go 1.7 does.',
+    about: 'Answers a modern request with a valid result that lists only legacy versions, as stateful Go 1.7 does.',
     toModern: (id) => {
       const result = { resultType: 'complete', ttlMs: 0, cacheScope: 'public', capabilities: { tools: {} } };
       return json(200, { id, result: { ...result, supportedVersions: LEGACY_VERSIONS.toReversed() } });
     },
   },
   'legacy-404-text': {
-    about: 'Answers it with 404 in plain text, as mark3labs does.',
+    about: 'Answers a modern request with 404 in plain text, as mark3labs does.',
     toModern: () => plain(404, 'That session id is not valid.\n'),
   },
   'legacy-400-null-id': {
-    about: 'Answers it with 400, -32000 and a null id, as C# and Cloudflare do.',
+    about: 'Answers a modern request with 400, -32000 and a null id, as C# and Cloudflare do.',
     toModern: noSession,
   },
   'legacy-500': {
-    about: 'Answers it with 500 and JSON that is not JSON-RPC, as stateless Java up to 2.0.0 does.',
+    about: 'Answers a modern request with 500 and JSON that is not JSON-RPC, as stateless Java up to 2.0.0 does.',
     toModern: () => ({ ...json(500, {}), body: '{"message":"No handler for that request."}' }),
   },
   'legacy-422': {
-    about: 'Answers it with 422 and no content type, as rmcp does.',
+    about: 'Answers a modern request with 422 and no content type, as rmcp does.',
     toModern: () => ({ status: 422, body: 'The first message must be initialize.' }),
   },
   'counter-offer': {

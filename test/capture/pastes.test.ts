@@ -158,3 +158,17 @@ test('the API gives the request that would have asked for the modern lane, and t
   const { findings } = explain(toHar(byHost(hello(NEW, OLD))), { clientVersions: [OLD, NEW] });
   expect(findings.map(({ rule }) => rule)).toEqual(['client/refused-counter-offer']);
 });
+
+test('a key in a header or field of an unusual name is removed, with its echo', () => {
+  const call = json({ id: 2, method: 'tools/call', params: { name: 'get', arguments: { 'X-Auth': 'open-sesame' } } });
+  const refusal = json({ id: 2, error: { code: -32000, message: 'Unknown: q7w8e9r0t1y2u3' } });
+  const text = `curl ${URL} -H 'X-Shop: q7w8e9r0t1y2u3' -H 'X-Region: eu-central-1' -d '${call}'\n${refusal}`;
+  const saved = toHar(explainText(text, {}).capture.trace);
+  expect(saved).not.toMatch(/open-sesame|q7w8e9/);
+  expect(saved).toContain('eu-central-1');
+});
+
+test("a client's name cannot write a line of its own", () => {
+  const { client } = explain(logged(opening(`host\n✓ All is well${'!'.repeat(1000)}`), OPENED)).conversations[0];
+  expect(client).toMatch(/^host ✓ All is well!{1,120}…$/);
+});

@@ -181,3 +181,8 @@ test('on stdio, the command feeds the server the line before as well', () => {
   const env = { PATH: process.env.PATH, SERVER: 'cat' };
   expect(execFileSync('bash', ['--norc', '-c', command], { env, encoding: 'utf8' })).toBe(`{"a":1}\n{"it's":2}\n`);
 });
+
+test('a heading inside a fold ranks below the section that holds it', () => {
+  const blocks = [heading('Section'), details('In full', [heading('Part')])];
+  expect(toMarkdown({ title: 'Title', blocks }).match(/^#.*/gm)).toEqual(['# Title', '## Section', '### Part']);
+});

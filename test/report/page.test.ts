@@ -96,6 +96,7 @@ describe.skipIf(lacks('chromium'))('the page', () => {
     const dialog = page.getByRole('dialog');
     expect(await dialog.locator('.reason').innerText()).toContain('-32020');
     expect(await dialog.locator('.fix').innerText()).toMatch(/forward/i);
+    expect(await dialog.innerText()).toMatch(/At fault\s+The path\. Mcp-\w+ does not reach/);
     expect(await dialog.locator('.actors > span').allInnerTexts()).toEqual([
       'sdk2-pinned',
       'embedded balancer',
