@@ -6,6 +6,8 @@ import { type Child, describeExit } from './child.ts';
 
 export const LOOPBACK = '127.0.0.1';
 const POLL_MS = 15;
+/** Below the ports that the system hands out, so no tap or connection takes one while its program is starting. */
+const OFFERED = { first: 12_000, count: 20_000 };
 
 /** Listens on the given port, or on any free one, and gives its number. */
 export async function listen(server: Server, port = 0, host = LOOPBACK): Promise<number> {
@@ -18,12 +20,26 @@ export async function listen(server: Server, port = 0, host = LOOPBACK): Promise
   return (server.address() as AddressInfo).port;
 }
 
-/** A port for a program that cannot pick its own. */
-export async function freePort(): Promise<number> {
+async function isTaken(port: number, host: string): Promise<boolean> {
   const server = createServer();
-  const port = await listen(server);
+  try {
+    await once(server.listen(port, host), 'listening');
+  } catch (error) {
+    return (error as NodeJS.ErrnoException).code === 'EADDRINUSE';
+  }
   await once(server.close(), 'close');
-  return port;
+  return false;
+}
+
+let nextOffer = Math.floor(Math.random() * OFFERED.count);
+
+/** A port for a program that cannot pick its own. No two calls give the same one. */
+export async function freePort(): Promise<number> {
+  for (let tries = 0; tries < OFFERED.count; tries++) {
+    const port = OFFERED.first + (nextOffer++ % OFFERED.count);
+    if (!(await isTaken(port, LOOPBACK)) && !(await isTaken(port, '::1'))) return port;
+  }
+  throw new CouldNotTell('No port is free on loopback.');
 }
 
 export async function accepts(port: number, host = LOOPBACK): Promise<boolean> {
