@@ -77,7 +77,7 @@ export async function runLab(lab: Lab, options: RunOptions): Promise<Judged> {
   const redactor = new Redactor(...lab.servers.values(), { secrets: lab.secrets });
   const ledger = new Ledger(save);
   const deviations = new KnownDeviations(lab.deviations);
-  const launcher = openLauncher(lab, options);
+  const launcher = openLauncher(lab, { ...options, isBrief: true });
   try {
     const shared = { lab, launcher, redactor, deviations, ledger, rejectingCall: new Set<string>() };
     const run = await runAll({ ...shared, seed, timeoutMs, command }, options);

@@ -19,6 +19,8 @@ export interface LaunchOptions {
   balancer?: BalancerKind | undefined;
   /** Use the services of the lab's Compose file, which are already running. */
   attach?: boolean | undefined;
+  /** The built-in servers will each see little traffic, so memory counts for more than their top speed. */
+  isBrief?: boolean | undefined;
   signal?: AbortSignal | undefined;
 }
 
@@ -28,11 +30,11 @@ function isListening(url: string): Promise<boolean> {
 }
 
 export function openLauncher(lab: Lab, options: LaunchOptions = {}): Launcher {
-  const { balancer = 'embedded', attach = false } = options;
+  const { balancer = 'embedded', attach = false, isBrief = false } = options;
   const ending = new AbortController();
   const signal = AbortSignal.any([ending.signal, ...(options.signal ? [options.signal] : [])]);
   setMaxListeners(0, signal);
-  const replicas = localReplicas(lab.folder, signal);
+  const replicas = localReplicas(lab.folder, signal, isBrief);
   const prepare = setups(lab.folder, signal);
   const balancers = balancersFor(lab, { kind: balancer, attach, signal });
   const shared = new Map<string, Promise<Instance>>();

@@ -5,15 +5,8 @@ import { packagePath } from '../../system/paths.ts';
 import { freePort, LOOPBACK, untilListening } from '../../system/ports.ts';
 import { type Running, START_TIMEOUT_MS, withLastOutput } from './running.ts';
 
-/** A port stays free until its server has started, so the system may offer it again meanwhile. */
-const promised = new Set<number>();
-
-async function unpromisedPort(): Promise<number> {
-  let port = await freePort();
-  while (promised.has(port)) port = await freePort();
-  promised.add(port);
-  return port;
-}
+/** In a run, a dozen servers live at once, too briefly to repay an optimising compiler or a large nursery. */
+const FRUGAL = ['--max-opt=1', '--max-semi-space-size=2'];
 
 function endOf(child: Child): Omit<Running, 'ready'> {
   return {
@@ -22,9 +15,9 @@ function endOf(child: Child): Omit<Running, 'ready'> {
   };
 }
 
-export function runBuiltin(label: string, build: string, env: Record<string, string>): Running {
+export function runBuiltin(label: string, build: string, env: Record<string, string>, isBrief: boolean): Running {
   const child = startChild(process.execPath, {
-    args: [packagePath('dist/server.js'), build],
+    args: [...(isBrief ? FRUGAL : []), packagePath('dist/server.js'), build],
     env: { ...env, PORT: '0', HOST: LOOPBACK, EXIT_WITH_STDIN: '1' },
   });
   const { ended, stop } = endOf(child);
@@ -43,11 +36,10 @@ export interface Command {
 }
 
 export async function runCommand(label: string, options: Command, signal: AbortSignal): Promise<Running> {
-  const port = await unpromisedPort();
+  const port = await freePort();
   const own = Object.entries(options.env).map(([name, value]) => [name, value.replaceAll(/\$\{PORT\}/g, `${port}`)]);
   const env = { HOST: LOOPBACK, ...Object.fromEntries(own), PORT: `${port}` };
   const child = startChild(options.command, { shell: true, cwd: options.cwd, env });
-  void child.exited.then(() => promised.delete(port));
   const ready = untilListening(label, child, port, { signal, timeoutMs: START_TIMEOUT_MS }).then(
     (host) => `http://${host}:${port}${options.path}`,
     (error: Error) => {

@@ -17,7 +17,7 @@ export interface Replicas {
 }
 
 /** Starts local processes and containers, a few at a time so that none times out waiting for the CPU. */
-export function localReplicas(cwd: string, signal: AbortSignal): Replicas {
+export function localReplicas(cwd: string, signal: AbortSignal, isBrief: boolean): Replicas {
   const limit = pLimit(availableParallelism() * 4);
   const all: Promise<Running>[] = [];
   const scratch = mkdtempSync(join(tmpdir(), 'mcp-lab-'));
@@ -30,7 +30,7 @@ export function localReplicas(cwd: string, signal: AbortSignal): Replicas {
     const { builtin, command, image = '' } = server;
     const label = `Server ${name}`;
     const env = { INSTANCE: name, ...(hasCatalogue(server) ? shared : {}), ...server.env, ...over };
-    if (builtin !== undefined) return runBuiltin(label, builtin, env);
+    if (builtin !== undefined) return runBuiltin(label, builtin, env, isBrief);
     if (command !== undefined) return runCommand(label, { command, cwd, env, path: pathOf(server) }, signal);
     const { runImage } = await import('./container.ts');
     return runImage(label, { image, env, port: portOf(server), path: pathOf(server) }, signal);

@@ -9,7 +9,7 @@ import type { MatrixClient } from './clients.ts';
 import type { MatrixContext } from './context.ts';
 import type { Member } from './endings.ts';
 import { type Itinerary, type Recorded, walkAll } from './journeys.ts';
-import { type Prediction, predict, unpredictable } from './predict.ts';
+import { predict, unpredictable } from './predict.ts';
 import { sessionsAt } from './sessions.ts';
 import type { Surveyed } from './survey.ts';
 
@@ -54,18 +54,20 @@ function planCells({ deployment, clients, surveys }: Row, plan: Plan, isRemote: 
 }
 
 /** By chance, a round can show no failure at all, or nothing but refusals. More journeys settle it. */
-function mayBeChance({ chance }: Prediction, recorded: readonly Recorded[]): boolean {
-  const all = (holds: (each: Recorded) => boolean): boolean => recorded.every(holds);
-  return (
-    chance && (all(({ journey }) => journey.succeeded) || all(({ journey }) => journey.steps.connect?.ok === false))
-  );
+function mayBeChance({ prediction, deployment }: PlannedCell, recorded: readonly Recorded[]): boolean {
+  if (!prediction.chance) return false;
+  if (recorded.every(({ journey }) => journey.steps.connect?.ok === false)) return true;
+  // A specimen that is allowed to work passes whatever further rounds would show.
+  const isSettled = deployment.specimen && prediction.expected.outcomes.includes('works');
+  return !isSettled && recorded.every(({ journey }) => journey.succeeded);
 }
 
 function itineraryOf(
-  { client, prediction, features }: PlannedCell,
+  cell: PlannedCell,
   plan: Plan,
   usual: Pick<Itinerary, 'prefix' | 'journeys' | 'timeoutMs'>,
 ): Itinerary {
+  const { client, prediction, features } = cell;
   const awaitsInVain = client.profile.transport === 'http-sse' && prediction.expected.outcomes.at(-1) === 'refused';
   const featuresOf = (number: number): Feature[] =>
     features.length > 0 && number <= JOURNEYS_WITH_FEATURES ? prediction.features : [];
@@ -76,7 +78,7 @@ function itineraryOf(
     journeys: client.notRun ? 0 : usual.journeys,
     timeoutMs: awaitsInVain ? ENDPOINT_WAIT_MS : usual.timeoutMs,
     mayTimeOut: awaitsInVain,
-    needsMore: (recorded) => !client.notRun && mayBeChance(prediction, recorded),
+    needsMore: (recorded) => !client.notRun && mayBeChance(cell, recorded),
     recorded: [],
   };
 }
