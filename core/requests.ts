@@ -15,7 +15,8 @@ export interface Session {
   id?: string | undefined;
 }
 
-export const CLIENT_INFO = { name: 'mcp-lab', version: '1' };
+/** The client rules know the scripted client by this name, which no real client of the lab's shares. */
+export const CLIENT_INFO = { name: 'mcp-lab-script', version: '1' };
 
 function post(headers: HeaderLine[], message: JsonObject): Draft {
   return {

@@ -3,24 +3,30 @@ import { withHeader } from '../../core/headers.ts';
 import { asObject, type JsonObject } from '../../core/jsonrpc.ts';
 import { type Draft, legacyRequest, type ModernOptions, modernRequest, type Session } from '../../core/requests.ts';
 import { toBase64 } from '../../system/base64.ts';
-import type { Wire } from '../wire/wire.ts';
+import type { SendOptions, Wire } from '../wire/wire.ts';
 
 /** On stdio this is the one process that gets every modern request. */
 export const MODERN = { conversation: 'modern' };
 
-/** Sends a well-formed request on one lane. */
-export type Ask = (method: string, params?: JsonObject, inputSchema?: unknown) => Promise<Decoded>;
+/** Sends a well-formed request on one lane. `inputSchema` is the called tool's. */
+export type Ask = (
+  method: string,
+  params?: JsonObject,
+  more?: SendOptions & { inputSchema?: unknown },
+) => Promise<Decoded>;
 
 export function modernDraft(wire: Wire, method: string, options: Partial<ModernOptions> = {}): Draft {
   return modernRequest(wire.nextId(), method, { toBase64, ...options });
 }
 
 export function modernAsker(wire: Wire): Ask {
-  return (method, params = {}, inputSchema) => wire.send(modernDraft(wire, method, { params, inputSchema }), MODERN);
+  return (method, params = {}, { inputSchema, ...options } = {}) =>
+    wire.send(modernDraft(wire, method, { params, inputSchema }), { ...MODERN, ...options });
 }
 
 export function legacyAsker(wire: Wire, session: Session, conversation: string): Ask {
-  return (method, params) => wire.send(legacyRequest(wire.nextId(), session, method, params), { conversation });
+  return (method, params, more) =>
+    wire.send(legacyRequest(wire.nextId(), session, method, params), { conversation, ...more });
 }
 
 /** Sends what a correct client would not, in a conversation of its own unless the server is a process. */

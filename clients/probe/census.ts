@@ -17,7 +17,7 @@ import { toBase64 } from '../../system/base64.ts';
 import type { Wire } from '../wire/wire.ts';
 
 /** Equal requests go out together, so that round-robin deals them to consecutive instances. */
-const BATCH = 15;
+export const BATCH = 15;
 /** Enough for round-robin to come round to a session's own instance in a pool of this size. */
 const MOST_TRIES_TO_REVIVE = 20;
 /** The most requests that one sample takes, for a wire's limit. */

@@ -6,6 +6,8 @@ import { type Ask, offers } from './asker.ts';
 
 const MOST_PAGES = 20;
 const MOST_RESOURCE_BYTES = 1024 * 1024;
+/** The wait is short, since some servers never answer a method that they lack. */
+const UNDECLARED = { deliberate: 'asks for tools that were not declared', timeoutMs: 3000 };
 
 interface Listing {
   entries: JsonObject[];
@@ -32,7 +34,7 @@ export async function callTool(ask: Ask, opening: Decoded, call: ToolCall): Prom
   const { entries, isPartial } = await readList(ask, opening, 'tools/list');
   const tool = entries.find(({ name }) => name === call.tool);
   if (tool === undefined && !isPartial) return undefined;
-  return ask('tools/call', { name: call.tool, arguments: call.arguments }, tool?.inputSchema);
+  return ask('tools/call', { name: call.tool, arguments: call.arguments }, { inputSchema: tool?.inputSchema });
 }
 
 async function usePrompts(ask: Ask, opening: Decoded): Promise<void> {
@@ -62,7 +64,8 @@ async function useResources(ask: Ask, opening: Decoded): Promise<void> {
 /** Uses every operation that an opening result advertises, except that it calls no tool. */
 export async function useOperations(ask: Ask, opening: Decoded): Promise<void> {
   await Promise.all([
-    readList(ask, opening, 'tools/list'),
+    // A server that forgot to declare its tools still lists them.
+    offers(opening, 'tools') ? readList(ask, opening, 'tools/list') : ask('tools/list', undefined, UNDECLARED),
     usePrompts(ask, opening),
     useResources(ask, opening),
     readList(ask, opening, 'resources/templates/list'),

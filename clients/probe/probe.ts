@@ -11,6 +11,7 @@ import { openHttpWire } from '../wire/http.ts';
 import type { Wire, WireOptions } from '../wire/wire.ts';
 import { REQUESTS_PER_SAMPLE } from './census.ts';
 import { tryRevisions } from './legacy.ts';
+import { MOST_RECHECKS } from './recheck.ts';
 import { open, runScript, type ScriptOptions } from './script.ts';
 
 export interface ProbeOptions extends Omit<ScriptOptions, 'call'>, Omit<WireOptions, 'mostRequests'> {
@@ -42,7 +43,8 @@ export async function conclude(
 }
 
 function probeUrl(target: Target, options: ProbeOptions): Promise<Probed> {
-  const mostRequests = MOST_SCRIPTED_REQUESTS + REQUESTS_PER_SAMPLE * (options.samples ?? DEFAULT_SAMPLES);
+  const mostRequests =
+    MOST_SCRIPTED_REQUESTS + MOST_RECHECKS + REQUESTS_PER_SAMPLE * (options.samples ?? DEFAULT_SAMPLES);
   const redactor = options.redactor ?? new Redactor(target);
   const wire = openHttpWire(target, { ...options, mostRequests });
   const script = runScript(wire, { ...options, call: target.call });

@@ -14,6 +14,7 @@ import { climbLadder, type Step } from './ladder.ts';
 import { callOnLegacy, examineLegacy, propose, STREAM_WAIT_MS, tryRevisions } from './legacy.ts';
 import { callOnModern, examineModern } from './modern.ts';
 import { walkPath } from './path.ts';
+import { recheckFailures } from './recheck.ts';
 import { tryHttpSse } from './sse.ts';
 
 export interface ScriptOptions {
@@ -99,8 +100,10 @@ export async function runScript(wire: Wire, { call, samples, idleMs }: ScriptOpt
   const isMcp = opening.handshake.answered === 'modern' || profileOf(decodeTrace(wire.trace)).era !== 'unknown';
   if (!isMcp) return ladder;
   await takeCensus(wire, samples);
+  const sampled = decodeTrace(wire.trace);
+  if (samples !== 0) await recheckFailures(wire, sampled);
   // In a mixed fleet, the census may have found a modern lane that the first request missed.
-  const served = discoveries(decodeTrace(wire.trace)).find(isModernResult);
+  const served = discoveries(sampled).find(isModernResult);
   await Promise.all([
     served && !isModernResult(discover) && examineModern(wire, served),
     askAsBrowser(wire, served, handshake),

@@ -82,6 +82,6 @@ export class Limits {
 
   giveUpOnRateLimit(): void {
     const seconds = Math.max(0, Math.ceil((this.#pausedUntil - performance.now()) / 1000));
-    this.stopped ??= `The server is rate limiting (HTTP 429). Try again${seconds > 0 ? ` in ${seconds} s` : ' later'}, with fewer --samples or a longer --timeout.`;
+    this.stopped ??= `The server is rate limiting (HTTP 429). Try again${seconds > 0 ? ` in ${seconds} s` : ' later'}, or allow it more time with --timeout.`;
   }
 }

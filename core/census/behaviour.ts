@@ -2,9 +2,11 @@ import type { Decoded, DecodedTrace } from '../decoder.ts';
 import { isMeant, refusalText } from '../endpoints.ts';
 import { isSoundModern } from '../flaws.ts';
 import { asObject, isObject, stringsIn } from '../jsonrpc.ts';
-import { ERROR, isRevision, type Lane, laneOfVersion, META, MODERN_REVISIONS } from '../protocol.ts';
+import { ERROR, isRevision, type Lane, laneOfVersion, MODERN_REVISIONS } from '../protocol.ts';
 import { isConclusive } from '../replies.ts';
 import { groupBy, selectedVersion, view, withMethod } from '../views.ts';
+import { askedFor } from './comparing.ts';
+import { isCrash, reachedFailing } from './failures.ts';
 
 /** What an instance did with a sound opening request. It leaves out all that harms no client, such as its name. */
 export interface Behaviour {
@@ -18,8 +20,6 @@ export interface Behaviour {
 export const OPENING: Record<Lane, string> = { legacy: 'initialize', modern: 'server/discover' };
 
 const OFFERINGS = ['tools', 'prompts', 'resources'];
-/** 503 and 504 are left out: rate limits and busy machines give them too. */
-const FAILING_STATUSES: readonly unknown[] = [500, 502];
 
 /**
  * Each capability and each feature of one that is switched on, such as `tools.listChanged`. A client with a session
@@ -40,21 +40,21 @@ function handshakeStance(decoded: Decoded): Behaviour['stance'] | undefined {
   const { result, error, answered } = decoded;
   if (result !== undefined) return 'serves';
   if (answered === 'modern' || error?.code === ERROR.methodNotFound) return 'other-era';
-  if (FAILING_STATUSES.includes(decoded.status)) return 'fails';
   const text = isConclusive(decoded) ? refusalText(decoded) : '';
   if (['_meta', ...MODERN_REVISIONS].some((sign) => text.includes(sign))) return 'other-era';
   return /protocol.?version/i.test(text) ? 'other-version' : undefined;
 }
 
-function discoveryStance({ result, error, answered, status }: Decoded): Behaviour['stance'] | undefined {
-  if (FAILING_STATUSES.includes(status)) return 'fails';
+function discoveryStance({ result, error, answered }: Decoded): Behaviour['stance'] | undefined {
   if (answered === 'legacy') return 'other-era';
   if (result !== undefined) return 'serves';
   return error?.code === ERROR.unsupportedVersion ? 'other-version' : undefined;
 }
 
-function behaviourOf(decoded: Decoded, lane: Lane): Behaviour[] {
-  const stance = lane === 'legacy' ? handshakeStance(decoded) : discoveryStance(decoded);
+function behaviourOf(decoded: Decoded, lane: Lane, failing: ReadonlySet<Decoded>): Behaviour[] {
+  const stanceOf = lane === 'legacy' ? handshakeStance : discoveryStance;
+  const isFailing = failing.has(decoded) || (isCrash(decoded) && decoded.status !== 200 && !decoded.answered);
+  const stance = isFailing ? 'fails' : stanceOf(decoded);
   if (stance === undefined) return [];
   if (stance !== 'serves') return [{ decoded, stance, versions: [], capabilities: [], issuesSession: false }];
   const versions =
@@ -73,15 +73,10 @@ function isSoundOpening(decoded: Decoded, lane: Lane): boolean {
   return isMeant(decoded) && decoded.asked === 'legacy' && decoded.sessionSent === undefined;
 }
 
-/** What a client asks for, apart from who it is. Only the answers to equal requests can be compared. */
-export function askedFor({ version, params, meta }: Decoded): string {
-  return JSON.stringify([version, meta?.[META.clientCapabilities] ?? params?.capabilities]);
-}
-
 function samplesOf(endpoint: DecodedTrace, lane: Lane): Behaviour[][] {
   const sampled = withMethod(endpoint, OPENING[lane])
     .filter((decoded) => isSoundOpening(decoded, lane))
-    .flatMap((decoded) => behaviourOf(decoded, lane));
+    .flatMap((decoded) => behaviourOf(decoded, lane, reachedFailing(endpoint)));
   const samples = groupBy(sampled, ({ decoded }) => askedFor(decoded));
   return [...samples.values()].sort((one, other) => other.length - one.length);
 }

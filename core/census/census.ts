@@ -2,8 +2,10 @@ import type { DecodedTrace } from '../decoder.ts';
 import { endpoints } from '../endpoints.ts';
 import type { Lane } from '../protocol.ts';
 import type { Census, LaneCensus } from '../results/census.ts';
+import { withMethod } from '../views.ts';
 import { OPENING, samples } from './behaviour.ts';
-import { counted, type Kind, openingKinds, toolKinds } from './kinds.ts';
+import { reachedFailing } from './failures.ts';
+import { counted, failingKind, type Kind, openingKinds, toolKinds } from './kinds.ts';
 import { sessionFates } from './sessions.ts';
 import { comparableLists } from './tools.ts';
 
@@ -19,7 +21,10 @@ function laneCensus(lane: Lane, request: string, kinds: readonly Kind[]): LaneCe
 function censusOfLane(endpoint: DecodedTrace, lane: Lane): LaneCensus[] {
   const [sample] = samples(endpoint)[lane];
   const lists = comparableLists(endpoint).find(([first]) => first?.asked === lane);
-  const tools = lists ? toolKinds(lists) : [];
+  const failed = withMethod(endpoint, 'tools/list').filter(
+    (one) => one.asked === lane && reachedFailing(endpoint).has(one),
+  );
+  const tools = lists ? [...toolKinds(lists), ...failingKind(failed, lane)] : [];
   return [
     ...(sample ? [laneCensus(lane, OPENING[lane], openingKinds(sample, lane))] : []),
     ...(tools.length > 1 ? [laneCensus(lane, 'tools/list', tools)] : []),

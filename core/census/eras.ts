@@ -2,7 +2,7 @@ import type { Decoded, DecodedTrace } from '../decoder.ts';
 import { endpoints, instancesOf, isMeant, quotesOtherVersion, refusalText } from '../endpoints.ts';
 import { isSoundModern } from '../flaws.ts';
 import { ERROR, type Lane } from '../protocol.ts';
-import { endedAt, handshakes, isAccepted, selectedVersion, shows, view } from '../views.ts';
+import { handshakes, isAccepted, selectedVersion, shows, view } from '../views.ts';
 import { type Behaviour, openings, samples, withStance } from './behaviour.ts';
 
 /** Sound requests on one lane, of which some were served and others reached an instance of the other era. */
@@ -12,17 +12,6 @@ export interface EraSplit {
   refused: Decoded[];
   /** The answers to one opening request, where those show it. */
   sample?: Behaviour[];
-}
-
-/** Whether one kind of reply gave way to the other for good, as it does when a single server is redeployed. */
-export function couldBeRedeployed(one: readonly Decoded[], other: readonly Decoded[]): boolean {
-  const names = instancesOf(one);
-  if (names.size > 0 && [...instancesOf(other)].some((name) => !names.has(name))) return false;
-  const precedes = (early: readonly Decoded[], late: readonly Decoded[]): boolean => {
-    const lastEnd = early.reduce((latest, decoded) => Math.max(latest, endedAt(decoded)), -Infinity);
-    return late.every(({ exchange }) => exchange.startedAt >= lastEnd);
-  };
-  return precedes(one, other) || precedes(other, one);
 }
 
 /** Sound modern requests, discovery apart, that were turned away for what only a legacy server asks of them. */

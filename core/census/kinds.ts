@@ -1,10 +1,12 @@
 import type { Decoded } from '../decoder.ts';
 import { instancesOf } from '../endpoints.ts';
 import type { Era, Lane } from '../protocol.ts';
+import { describeReply } from '../replies.ts';
 import type { InstanceKind } from '../results/census.ts';
 import { shareInterval } from '../statistics.ts';
 import { groupBy } from '../views.ts';
 import type { Behaviour } from './behaviour.ts';
+import type { Trial } from './failures.ts';
 import { toolsOf } from './tools.ts';
 
 const MOST_NAMED = 5;
@@ -37,8 +39,15 @@ function departure(features: readonly string[], usual: readonly string[]): strin
   return [...(lacks.length > 0 ? [`lacks ${some(lacks)}`] : []), ...(adds.length > 0 ? [`adds ${some(adds)}`] : [])];
 }
 
+function describeFailure({ status, error, framing }: Decoded): string {
+  if (status === undefined) return 'gives no reply';
+  return status < 300
+    ? `fails with ${error?.code ?? (framing === 'other' ? 'a page' : 'no response')}`
+    : `fails with ${status}`;
+}
+
 function describe({ stance, versions, issuesSession, decoded }: Behaviour, lane: Lane): string {
-  if (stance === 'fails') return `fails with ${decoded.status}`;
+  if (stance === 'fails') return describeFailure(decoded);
   if (stance === 'other-version') return `refuses ${decoded.version}`;
   if (stance === 'other-era') return lane === 'legacy' ? 'is modern-only' : 'is legacy-only';
   const sessions = lane === 'modern' ? '' : issuesSession ? ' with sessions' : ' without sessions';
@@ -83,6 +92,12 @@ export function toolKinds(lists: readonly Decoded[]): Kind[] {
   });
 }
 
+export function failingKind(members: Decoded[], lane: Lane): Kind[] {
+  return members[0]
+    ? [{ behaviour: describeFailure(members[0]), serves: false, breaks: CLIENTS_OF[lane], members }]
+    : [];
+}
+
 export function counted(kinds: readonly Kind[]): InstanceKind[] {
   const total = kinds.reduce((sum, { members }) => sum + members.length, 0);
   return kinds.map(({ members, ...kind }) => ({
@@ -110,4 +125,11 @@ export function describeKinds(kinds: readonly Kind[]): string {
     return `${describeShare(members.length, total)} reached an instance${who} that ${behaviour}${harm}`;
   });
   return `Of equal ${kinds[0]?.members[0]?.method} requests, ${described.join('; ')}.`;
+}
+
+export function describeTrial({ served, failed }: Trial): string {
+  const first = failed[0] as Decoded;
+  const names = [...instancesOf(failed)].sort();
+  const share = describeShare(failed.length, failed.length + served.length);
+  return `Of equal ${first.method} requests, ${share} got ${describeReply(first)}${names.length > 0 ? ` from ${some(names)}` : ''}.`;
 }

@@ -2,6 +2,7 @@ import type { Decoded, DecodedTrace } from '../decoder.ts';
 import { areApart, isMeant, refusalText } from '../endpoints.ts';
 import { ERROR } from '../protocol.ts';
 import { endedAt, handshakes, isAccepted, sessions, shows, view } from '../views.ts';
+import { reachedFailing } from './failures.ts';
 
 const ABOUT_A_SESSION = /session|not initiali[sz]ed/i;
 const LEGACY_RESOURCE_NOT_FOUND = -32002;
@@ -9,6 +10,10 @@ const LEGACY_RESOURCE_NOT_FOUND = -32002;
 const ABOUT_THE_REQUEST: readonly unknown[] = [ERROR.methodNotFound, ERROR.invalidParams, LEGACY_RESOURCE_NOT_FOUND];
 /** No server means a session to expire this soon after it was issued. */
 const TOO_SOON_TO_EXPIRE_MS = 5000;
+
+const FEWEST_SESSIONS_KEPT = 5;
+
+const handshakeOrder = view((endpoint) => new Map(handshakes(endpoint).map((one, position) => [one, position])));
 
 /** What became of the requests in one session, up to when the client ended it. */
 export interface SessionFate {
@@ -31,7 +36,8 @@ export const sessionFates = view((endpoint): SessionFate[] =>
   [...sessions(endpoint).values()].map(({ opened, uses, ended }) => {
     const isLive = (use: Decoded): boolean => !ended || use === ended || endedAt(use) <= ended.exchange.startedAt;
     const live = uses.filter((use) => isMeant(use) && use.asked === 'legacy' && isLive(use));
-    return { opened, accepted: live.filter(isAccepted), lost: live.filter(isRefusedForSession) };
+    const lost = live.filter((use) => isRefusedForSession(use) && !reachedFailing(endpoint).has(use));
+    return { opened, accepted: live.filter(isAccepted), lost };
   }),
 );
 
@@ -50,6 +56,14 @@ export function wasStillborn({ opened, accepted, lost }: SessionFate): boolean {
   const [first] = lost;
   if (opened === undefined || first === undefined || accepted.length > 0 || !shows(first, 'timing')) return false;
   return first.exchange.startedAt - endedAt(opened) < TOO_SOON_TO_EXPIRE_MS;
+}
+
+/** Whether so many sessions were opened before its first use that a server which keeps only its newest may have dropped it. */
+export function wasCrowdedOut(endpoint: DecodedTrace, { opened, lost: [first] }: SessionFate): boolean {
+  if (opened === undefined || first === undefined) return false;
+  const all = handshakes(endpoint);
+  const later = all[(handshakeOrder(endpoint).get(opened) ?? all.length) + FEWEST_SESSIONS_KEPT];
+  return later !== undefined && later.index < first.index;
 }
 
 /** The sessions that were refused at once, when none was ever honoured and routing does not account for it. */

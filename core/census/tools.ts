@@ -2,7 +2,7 @@ import type { Decoded, DecodedTrace } from '../decoder.ts';
 import { isMeant } from '../endpoints.ts';
 import { asObject, isObject, stringsIn } from '../jsonrpc.ts';
 import { endedAt, groupBy, view } from '../views.ts';
-import { askedFor } from './behaviour.ts';
+import { askedFor } from './comparing.ts';
 
 /** A tool as a caller depends on it, such as `search(limit?: integer, query: string)`. Its wording is left out. */
 function signatureOf(tool: Record<string, unknown>): string {

@@ -1,3 +1,4 @@
+import { reachedFailing } from '../census/failures.ts';
 import type { Decoded, DecodedTrace } from '../decoder.ts';
 import type { TransportFailure } from '../exchange.ts';
 import { headerValue, mediaType } from '../headers.ts';
@@ -43,7 +44,8 @@ function obstacleIn(decoded: Decoded): string | undefined {
     const location = headerValue(reply?.headers, 'Location');
     return `The URL redirects to ${location}. No redirect is followed to another origin or round a loop; if you trust that address, probe it.`;
   }
-  if (status >= 502 && status <= 504) return `A gateway has no server to answer: ${describeReply(decoded)}.`;
+  if (status >= 502 && status <= 504)
+    return `A gateway has no server to answer, or is shedding load: ${describeReply(decoded)}.`;
   if (reply?.ending === 'too-large')
     return `The reply to ${method} is too large: over 16 MiB, or nested over 256 levels.`;
   if (response !== undefined) return undefined;
@@ -81,7 +83,8 @@ export function whyNoVerdict(trace: DecodedTrace, { era, transport }: Profile, s
       ? undefined
       : 'It serves HTTP+SSE, but no handshake worked through the address that its stream gave.';
   }
-  const tries = groupBy(trace.filter(isEssential), ({ asked, method, version, params }) =>
+  const essential = trace.filter((one) => isEssential(one) && !reachedFailing(trace).has(one));
+  const tries = groupBy(essential, ({ asked, method, version, params }) =>
     JSON.stringify([asked, method, method === 'initialize' && version, params?.cursor]),
   );
   for (const same of tries.values()) {

@@ -1,3 +1,4 @@
+import { failedAlike, failsOnlyUnderLoad, reachedFailing, trials } from '../census/failures.ts';
 import type { Decoded, DecodedTrace } from '../decoder.ts';
 import { HEADER_MISMATCH, isUnanswered, OK, outcomeOf, RATE_LIMITED, SESSION_LOST, UNAUTHORIZED } from '../outcome.ts';
 import { ERROR, type Lane, LEGACY_REVISIONS, NEWEST_LEGACY, NEWEST_MODERN } from '../protocol.ts';
@@ -17,7 +18,7 @@ type Fit = Omit<ClientFit, 'client'>;
 /** Rules whose failure means that clients throw away a result that otherwise looks usable. */
 const SPOILS_RESULTS =
   /^(modern\/(result-type|cache-hints)|result\/(required-fields|tool-call|paging)|jsonrpc\/response|http\/content-type)$/;
-const SAYS_NOTHING = [RATE_LIMITED, UNAUTHORIZED, 'redirected', 'http 403'];
+const SAYS_NOTHING = [RATE_LIMITED, UNAUTHORIZED, 'redirected', 'http 403', 'http 503', 'http 504'];
 
 function isTelling(decoded: Decoded): boolean {
   const outcome = outcomeOf(decoded);
@@ -35,19 +36,33 @@ function stopsJourney(decoded: Decoded): boolean {
   return Boolean(isNeeded) || outcome === HEADER_MISMATCH || outcome === SESSION_LOST;
 }
 
+function hidesTools(rule: string, evidence: Finding['evidence'], lane: Lane): boolean {
+  if (rule === 'result/tools-on-one-lane') return evidence[0]?.asked === lane;
+  return rule === 'result/undeclared-tools' && evidence.some(({ asked }) => asked === lane);
+}
+
 /** How the requests of a lane fare once a client has opened on it. */
 function fitAfterOpening(trace: DecodedTrace, lane: Lane, findings: readonly Finding[], version: string): Fit {
-  const sent = trace.filter((one) => one.asked === lane && one.method && one.method !== 'initialize' && isTelling(one));
+  const isAsked = (one: Decoded): boolean => one.asked === lane && !one.exchange.deliberate && one.method !== undefined;
+  const unlucky = [...reachedFailing(trace)].find(isAsked);
+  const sent = trace.filter((one) => isAsked(one) && one.method !== 'initialize' && isTelling(one));
   const failing = [...groupBy(sent, ({ method }) => method).values()].filter((tries) => tries.some(stopsJourney));
+  const erratic = unlucky ?? failing.find((tries) => tries.some((one) => outcomeOf(one) === OK))?.find(stopsJourney);
   const spoiled = findings.find(
     ({ rule, evidence }) => SPOILS_RESULTS.test(rule) && evidence.some(({ asked }) => asked === lane),
   );
-  if (spoiled) return { outcome: 'broken', reason: `see ${spoiled.rule}` };
+  const see = spoiled && `see ${spoiled.rule}`;
+  if (erratic) {
+    const reason = (erratic.result && see) ?? `${erratic.method} sometimes gets ${describeReply(erratic)}`;
+    return { outcome: 'intermittent', version, reason };
+  }
   const failure = failing[0]?.find(stopsJourney);
-  if (failure === undefined) return { outcome: 'works', version };
-  const isErratic = failing.some((tries) => !tries.every(stopsJourney) && tries.some((one) => outcomeOf(one) === OK));
-  const reason = `${failure.method} ${isErratic ? 'sometimes gets' : 'gets'} ${describeReply(failure)}`;
-  return isErratic ? { outcome: 'intermittent', version, reason } : { outcome: 'broken', reason };
+  const reason = see ?? (failure && `${failure.method} gets ${describeReply(failure)}`);
+  if (reason) return { outcome: 'broken', reason };
+  const hiding = findings.find(({ rule, evidence }) => hidesTools(rule, evidence, lane));
+  return hiding
+    ? { outcome: 'degraded', version, reason: `zero tools: see ${hiding.rule}` }
+    : { outcome: 'works', version };
 }
 
 function legacyFit(trace: DecodedTrace, revision: string, findings: readonly Finding[]): Fit {
@@ -104,11 +119,14 @@ function stdioDualFit(trace: DecodedTrace, findings: readonly Finding[], usual: 
 
 /** What each kind of client would meet, read from the requests that stood in for it. */
 export function clientFits(
-  trace: DecodedTrace,
+  whole: DecodedTrace,
   { era, transport }: Profile,
   findings: readonly Finding[],
 ): ClientFit[] {
   if (era === 'unknown') return [];
+  // One client does not make the load that the probe did.
+  const shed = failedAlike(whole, failsOnlyUnderLoad(whole) ? trials(whole) : []);
+  const trace = shed.size === 0 ? whole : whole.filter((one) => !shed.has(one));
   if (transport === 'http+sse') {
     const version = sseHandshakes(trace).at(-1)?.protocolVersion;
     return [

@@ -1,9 +1,12 @@
 import { censusOf } from '../census/census.ts';
-import type { DecodedTrace } from '../decoder.ts';
+import { failsOnlyUnderLoad, trials } from '../census/failures.ts';
+import { describeTrial } from '../census/kinds.ts';
+import type { Decoded, DecodedTrace } from '../decoder.ts';
+import { asObject } from '../jsonrpc.ts';
 import { judge } from '../judge.ts';
 import { describeReply, quoted } from '../replies.ts';
 import type { ProbeResult, Rung } from '../results/probe.ts';
-import { withMethod } from '../views.ts';
+import { groupBy, withMethod } from '../views.ts';
 import { whyNoVerdict } from './cause.ts';
 import { clientFits } from './clients.ts';
 import { type Profile, profileOf } from './profile.ts';
@@ -26,6 +29,13 @@ function rungsOf(trace: DecodedTrace, ladder: Context['ladder']): Rung[] {
   });
 }
 
+function toolCounts(trace: DecodedTrace): ProbeResult['tools'] {
+  const lists = withMethod(trace, 'tools/list').filter(({ result }) => Array.isArray(result?.tools));
+  const namesIn = ({ result }: Decoded): unknown[] => [result?.tools].flat().map((tool) => asObject(tool)?.name);
+  const lanes = [...groupBy(lists, ({ asked }) => asked)];
+  return Object.fromEntries(lanes.map(([lane, pages]) => [lane, new Set(pages.flatMap(namesIn)).size]));
+}
+
 /** The user asked for a call to be judged, so a probe that judged none has not passed. */
 function whyNoCall(trace: DecodedTrace, { transport }: Profile, tool: string | undefined): string | undefined {
   const calls = withMethod(trace, 'tools/call');
@@ -40,24 +50,35 @@ function isAbout({ transport }: Profile, rule: string): boolean {
   return !(transport === 'stdio' ? /^(client|path|fleet|http|cors|session)\// : /^(client|stdio)\//).test(rule);
 }
 
-function whyNoVersion({ versions, advertised }: Profile, findings: ProbeResult['findings']): string | undefined {
-  if (versions.length > 0 || findings.some(({ level }) => level !== 'advice')) return undefined;
+function whyNoVersion({ versions, advertised }: Profile): string | undefined {
+  if (versions.length > 0) return undefined;
   const claims = advertised.length > 0 ? ` It advertises ${quoted(advertised.join(', '))}.` : '';
   return `It speaks MCP, but served no revision that this lab knows.${claims}`;
+}
+
+/** Requests failed and no rule found out why, which is not a pass. */
+function whyUnexplained(trace: DecodedTrace, clients: ProbeResult['clients']): string | undefined {
+  const [trial] = failsOnlyUnderLoad(trace) ? [] : trials(trace);
+  if (trial) return `${describeTrial(trial)} A rate limit, an outage or a failing instance would each do that.`;
+  const harmed = clients.find(({ outcome }) => outcome === 'broken' || outcome === 'intermittent');
+  return harmed && `For a ${harmed.client} client, ${harmed.reason}, and the wire does not show why.`;
 }
 
 export function resultOf(trace: DecodedTrace, { target, ladder, stopped, tool }: Context): ProbeResult {
   const profile = profileOf(trace);
   const { findings, untested, passed } = judge(trace);
   const isSampled = profile.transport === 'streamable-http' && profile.era !== 'unknown';
+  const clients = clientFits(trace, profile, findings);
+  const hasFault = findings.some(({ level }) => level !== 'advice');
+  const doubt = hasFault ? undefined : (whyNoVersion(profile) ?? whyUnexplained(trace, clients));
   return {
     format: 1,
     kind: 'probe',
     target,
     ...profile,
-    couldNotTell:
-      whyNoVerdict(trace, profile, stopped) ?? whyNoVersion(profile, findings) ?? whyNoCall(trace, profile, tool),
-    clients: clientFits(trace, profile, findings),
+    couldNotTell: whyNoVerdict(trace, profile, stopped) ?? doubt ?? whyNoCall(trace, profile, tool),
+    tools: toolCounts(trace),
+    clients,
     findings,
     untested: untested.filter(({ rule }) => isAbout(profile, rule)),
     passed: passed.filter((rule) => isAbout(profile, rule)),

@@ -25,6 +25,10 @@ export const probeSchema = documentSchema.extend({
   versions: z.array(z.string()).describe('Proven by a request that worked, oldest first.'),
   advertised: z.array(z.string()).describe('What the server says that it supports.'),
   server: z.object({ name: z.string(), version: z.string() }).optional(),
+  tools: z
+    .object({ legacy: z.int().optional(), modern: z.int().optional() })
+    .optional()
+    .describe('How many tools were seen on each lane that listed them.'),
   couldNotTell: z.string().optional().describe('Why the probe could not reach a verdict, or could not finish.'),
   clients: z.array(clientFitSchema),
   ladder: z.array(rungSchema).describe('Requests that differ by one step, each with the lane that answered.'),

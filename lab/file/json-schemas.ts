@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { configProbeSchema, probeSchema } from '../../core/results/probe.ts';
 import { runSchema } from '../../core/results/run.ts';
 import { deviationsFileSchema } from '../deviations.ts';
 import { labFileSchema } from './schema.ts';
@@ -11,5 +12,6 @@ export function jsonSchemas(): Record<string, string> {
     'schemas/lab.schema.json': text(labFileSchema),
     'schemas/deviations.schema.json': text(deviationsFileSchema),
     'schemas/results.schema.json': text(runSchema),
+    'schemas/probe.schema.json': text(z.union([probeSchema, configProbeSchema])),
   };
 }

@@ -48,7 +48,13 @@ function verdictBlocks({ findings, couldNotTell, passed, requests }: ProbeResult
   return faults === '' ? [verdict('good', `Nothing is wrong: ${held}.`)] : blocks;
 }
 
-function profileBlock({ era, versions, advertised, server, transport }: ProbeResult): Block {
+function describeTools({ legacy, modern }: ProbeResult['tools'] = {}): string {
+  if (legacy === undefined || modern === undefined || legacy === modern)
+    return String((legacy ?? modern) || 'none listed');
+  return `${legacy} on the legacy lane, ${modern} on the modern lane`;
+}
+
+function profileBlock({ era, versions, advertised, server, transport, tools }: ProbeResult): Block {
   const unproven = advertised.filter((version) => !versions.includes(version)).slice(0, 8);
   const claims = unproven.length > 0 ? [toned('muted', ` (advertised, but not proven: ${unproven.join(', ')})`)] : [];
   const isUnlisted =
@@ -61,6 +67,7 @@ function profileBlock({ era, versions, advertised, server, transport }: ProbeRes
     ['Era', ERA[era]],
     ['Versions', [versions.join(', ') || 'none proven', ...claims]],
     ...(isUnlisted ? [['Note', unlisted] as const] : []),
+    ...(transport === 'http+sse' ? [] : [['Tools', describeTools(tools)] as const]),
     ['Server', `${server ? `${server.name} ${server.version}`.slice(0, 80) : 'unnamed'}, over ${TRANSPORT[transport]}`],
   ]);
 }

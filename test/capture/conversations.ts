@@ -6,7 +6,7 @@ import { exchange, inOrder, modern } from '../support/traces.ts';
 export const byHost = (...exchanges) =>
   inOrder(...exchanges).map((one) => ({
     ...one,
-    request: { ...one.request, body: one.request.body.replace('"mcp-lab"', '"host"') },
+    request: { ...one.request, body: one.request.body.replace('"mcp-lab-script"', '"host"') },
   }));
 
 export const hello = (proposed, selected = proposed, id?: string) =>

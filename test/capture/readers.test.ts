@@ -147,7 +147,7 @@ describe.skipIf(lacks('chromium'))('a HAR file from Chromium', () => {
 });
 
 describe('a log', () => {
-  const opening = initialize(0, NEW).body.replace('mcp-lab', 'host');
+  const opening = initialize(0, NEW).body.replace('mcp-lab-script', 'host');
   const answer = (version) =>
     JSON.stringify({
       jsonrpc: '2.0',

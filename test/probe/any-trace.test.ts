@@ -7,9 +7,10 @@ import { resultOf } from '../../core/probe/result.ts';
 import { probeSchema } from '../../core/results/probe.ts';
 import { SERVER_RULES } from '../../core/rules/server/index.ts';
 import { mutant } from '../support/mutant.ts';
-import { ECHO, probed, sharedServers } from './support.ts';
+import { sharedBuilds } from '../support/servers.ts';
+import { ECHO, probed } from './support.ts';
 
-const urlOf = sharedServers();
+const urlOf = sharedBuilds();
 const SEEDED = { seed: 1, numRuns: 100, endOnFailure: true };
 let healthy: Exchange[];
 

@@ -11,10 +11,9 @@ import { ruleReference } from '../../lab/rule-reference.ts';
 import { listen } from '../../system/ports.ts';
 import { runCli, scratchFolder, startCli } from '../support/cli.ts';
 import { mutant, serve } from '../support/mutant.ts';
-import { serverCommand } from '../support/servers.ts';
-import { sharedServers } from './support.ts';
+import { serverCommand, sharedBuilds } from '../support/servers.ts';
 
-const urlOf = sharedServers();
+const urlOf = sharedBuilds();
 const QUICK = ['--samples', '2', '--timeout', '60'];
 const TOKEN = 'tok-9f8e7d6c5b4a3210';
 

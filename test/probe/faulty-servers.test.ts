@@ -2,9 +2,10 @@ import { describe, expect, test } from 'vitest';
 import { META } from '../../core/protocol.ts';
 import type { BuildName } from '../../servers/builds.ts';
 import { type Asked, type Mutation, mutant, rpcError, rpcResult } from '../support/mutant.ts';
-import { ECHO, probed, sharedServers } from './support.ts';
+import { sharedBuilds } from '../support/servers.ts';
+import { ECHO, probed } from './support.ts';
 
-const urlOf = sharedServers();
+const urlOf = sharedBuilds();
 const LEGACY = 'legacy-2025-11-25';
 const probeMutant = async (build: BuildName, mutation: Mutation, options = {}) =>
   probed(await mutant(await urlOf(build), mutation), options);

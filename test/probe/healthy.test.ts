@@ -3,9 +3,10 @@ import { describe, expect, test } from 'vitest';
 import { findEra } from '../../clients/probe/probe.ts';
 import { BUILDS } from '../../servers/builds.ts';
 import { type Mutation, mutant } from '../support/mutant.ts';
-import { ECHO, probed, sharedServers } from './support.ts';
+import { sharedBuilds } from '../support/servers.ts';
+import { ECHO, probed } from './support.ts';
 
-const urlOf = sharedServers();
+const urlOf = sharedBuilds();
 
 describe.each(BUILDS.filter(({ specimen }) => !specimen))(
   'the stock server $name',

@@ -4,9 +4,10 @@ import { describe, expect, test } from 'vitest';
 import { probe } from '../../clients/probe/probe.ts';
 import { freePort } from '../../system/ports.ts';
 import { mutant, rpcError, serve } from '../support/mutant.ts';
-import { probed, sharedServers } from './support.ts';
+import { sharedBuilds } from '../support/servers.ts';
+import { probed } from './support.ts';
 
-const urlOf = sharedServers();
+const urlOf = sharedBuilds();
 const JSON_TYPE = { 'Content-Type': 'application/json' };
 
 function pour(response: ServerResponse, piece: string) {

@@ -1,4 +1,4 @@
-import { afterAll, expect } from 'vitest';
+import { expect } from 'vitest';
 import { type ProbeOptions, probe } from '../../clients/probe/probe.ts';
 import { toHar } from '../../core/capture/har.ts';
 import { readCapture } from '../../core/capture/read.ts';
@@ -7,20 +7,8 @@ import { decodeTrace } from '../../core/decode.ts';
 import { explain } from '../../core/explain/explain.ts';
 import { profileOf } from '../../core/probe/profile.ts';
 import type { Target } from '../../core/target.ts';
-import type { BuildName } from '../../servers/builds.ts';
-import { type RunningServer, startServer } from '../support/servers.ts';
 
 export const ECHO = { tool: 'echo', arguments: { text: 'hi', region: 'eu' } };
-
-/** Gives a function from a build to its URL. Each server starts on first use and lasts for the test file. */
-export function sharedServers() {
-  const running = new Map<string, Promise<RunningServer>>();
-  afterAll(() => Promise.all([...running.values()].map(async (server) => (await server).stop())));
-  return async (build: BuildName, instance: string = build) => {
-    if (!running.has(instance)) running.set(instance, startServer(build, { INSTANCE: instance }));
-    return (await running.get(instance)).url;
-  };
-}
 
 /** Probes with a small census and a patient timeout, and checks that the saved HAR is judged alike. */
 export async function probed(url: string, { call, headers = [], ...options }: ProbeOptions & Partial<Target> = {}) {

@@ -1,22 +1,17 @@
-import { afterAll, onTestFinished } from 'vitest';
+import { onTestFinished } from 'vitest';
 import { type ProbeOptions, probe } from '../../clients/probe/probe.ts';
 import { startBalancer } from '../../lb/balancer.ts';
 import type { BalancerKind } from '../../lb/kinds.ts';
 import { routingOf, routingSchema } from '../../lb/routing.ts';
 import type { BuildName } from '../../servers/builds.ts';
-import { type RunningServer, startServer } from './servers.ts';
+import { sharedBuilds } from './servers.ts';
 
 const BUILDS = { L: 'legacy-2025-11-25', O: 'legacy-2025-06-18', D: 'dual', H: 'dual-sessions', M: 'modern' } as const;
 
 /** Real servers by short name (L1, L2, D1, …), each started on first use and stopped after the file's tests. */
 export function sharedServers() {
-  const running = new Map<string, Promise<RunningServer>>();
-  afterAll(() => Promise.all([...running.values()].map(async (server) => (await server).stop())));
-
-  async function urlOf(name: string) {
-    if (!running.has(name)) running.set(name, startServer(BUILDS[name[0]] as BuildName, { INSTANCE: name }));
-    return (await running.get(name)).url;
-  }
+  const stock = sharedBuilds();
+  const urlOf = (name: string) => stock(BUILDS[name[0]] as BuildName, name);
 
   /** A balancer for the current test, in front of the servers that the routing names. */
   async function balanced(written, kind: BalancerKind = 'embedded') {

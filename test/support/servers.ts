@@ -1,4 +1,5 @@
 import { once } from 'node:events';
+import { afterAll } from 'vitest';
 import type { BuildName } from '../../servers/builds.ts';
 import { type Child, describeExit, startChild } from '../../system/child.ts';
 import { packagePath } from '../../system/paths.ts';
@@ -24,4 +25,14 @@ export async function startServer(build: BuildName, env: Record<string, string> 
   if (!Array.isArray(first)) throw new Error(`${build} ${describeExit(first)}: ${child.lastOutput()}`);
   const url = /http:\S+/.exec(String(first[0]))?.[0] as string;
   return { url, port: Number(new URL(url).port), child, stop: () => child.stop() };
+}
+
+/** Gives a function from a build to its URL. Each server starts on first use and lasts for the test file. */
+export function sharedBuilds() {
+  const running = new Map<string, Promise<RunningServer>>();
+  afterAll(() => Promise.all([...running.values()].map(async (server) => (await server).stop())));
+  return async (build: BuildName, instance: string = build) => {
+    if (!running.has(instance)) running.set(instance, startServer(build, { INSTANCE: instance }));
+    return (await running.get(instance))?.url as string;
+  };
 }

@@ -1,6 +1,7 @@
 import type { Rule } from '../../rule.ts';
 import { changeNotifications } from './change-notifications.ts';
-import { failingInstance, mixedEras, mixedFeatures, mixedVersions } from './mixed.ts';
+import { failingInstance } from './failing-instance.ts';
+import { mixedEras, mixedFeatures, mixedVersions } from './mixed.ts';
 import { requestState } from './request-state.ts';
 import { mixedSessions, sessionAffinity } from './sessions.ts';
 

@@ -1,15 +1,16 @@
-import { type Behaviour, samples, withStance } from '../../census/behaviour.ts';
-import { couldBeRedeployed, type EraSplit, eraSplits } from '../../census/eras.ts';
+import { type Behaviour, samples } from '../../census/behaviour.ts';
+import { couldBeRedeployed } from '../../census/comparing.ts';
+import { type EraSplit, eraSplits } from '../../census/eras.ts';
 import { describeKinds, describeShare, type Kind, openingKinds, toolKinds } from '../../census/kinds.ts';
 import { comparableLists } from '../../census/tools.ts';
 import type { Decoded, DecodedTrace } from '../../decoder.ts';
 import { perEndpoint } from '../../endpoints.ts';
 import { type Lane, NEWEST_MODERN, REVISIONS, specLink } from '../../protocol.ts';
 import { describeReply } from '../../replies.ts';
-import { type Failure, fail, pass, type Rule, untested, type Verdict } from '../../rule.ts';
+import { type Failure, fail, pass, type Rule, type Verdict } from '../../rule.ts';
 import { groupBy } from '../../views.ts';
 
-const TOO_FEW = 'No opening request was answered twice, so instances could not be compared.';
+export const TOO_FEW = 'No opening request was answered twice, so instances could not be compared.';
 const VERSIONING = specLink(NEWEST_MODERN, 'basic/versioning');
 
 function comparable(endpoint: DecodedTrace): { lane: Lane; sample: Behaviour[] }[] {
@@ -114,29 +115,5 @@ export const mixedFeatures: Rule = {
     if (capabilities?.status !== 'fail') return tools ?? capabilities;
     // A method that one instance advertises may be unknown to the next.
     return { ...capabilities, field: 'capabilities', explains: endpoint.filter(({ error }) => error !== undefined) };
-  }),
-};
-
-export const failingInstance: Rule = {
-  id: 'fleet/failing-instance',
-  level: 'hazard',
-  blame: 'fleet',
-  revisions: REVISIONS,
-  spec: specLink(NEWEST_MODERN, 'basic/transports/streamable-http#sending-messages'),
-  summary: 'A share of equal requests fails with 500 or 502 while the rest are served.',
-  expected: 'A request that one instance serves is served by all.',
-  fix: 'Find the failing instance in the logs, and give the balancer a health check that takes it out of the pool.',
-  judge: perEndpoint(TOO_FEW, (endpoint) => {
-    const served = comparable(endpoint).filter(({ sample }) => withStance(sample, 'serves').length > 0);
-    const split = served.find(({ sample }) => withStance(sample, 'fails').length > 0);
-    if (!split) return served.length > 0 ? pass : undefined;
-    const [working, failing] = [withStance(split.sample, 'serves'), withStance(split.sample, 'fails')];
-    if (couldBeRedeployed(working, failing)) return untested('The failures came in one spell, as in an outage.');
-    const doubt = 'The wire cannot tell a broken instance from one server that fails when requests overlap.';
-    const actual = `${describeKinds(openingKinds(split.sample, split.lane))} ${doubt}`;
-    return fail({
-      ...difference(working, failing, actual),
-      explains: endpoint.filter(({ status = 0 }) => status >= 500),
-    });
   }),
 };

@@ -5,6 +5,7 @@ import {
   type SessionFate,
   sessionFates,
   sessionless,
+  wasCrowdedOut,
   wasStillborn,
   wentAstray,
 } from '../../census/sessions.ts';
@@ -19,6 +20,7 @@ const SESSIONS = specLink(NEWEST_LEGACY, 'basic/transports#session-management');
 
 /** Why the refusals are not expiry, with the exchange to set beside the first of them. */
 function proofOfRouting(
+  endpoint: DecodedTrace,
   fates: readonly SessionFate[],
 ): { fate: SessionFate; beside?: Decoded; why: string } | undefined {
   const revived = fates.find(cameBack);
@@ -37,7 +39,7 @@ function proofOfRouting(
       why: 'The instance that refused it is not the one that issued it.',
     };
   }
-  const stillborn = fates.find(wasStillborn);
+  const stillborn = fates.find((fate) => wasStillborn(fate) && !wasCrowdedOut(endpoint, fate));
   if (!stillborn) return undefined;
   const why = fates.some(({ accepted }) => accepted.length > 0)
     ? 'Some ids were refused from their first use while others worked, as when a balancer hashes the id.'
@@ -59,8 +61,11 @@ export const sessionAffinity: Rule = {
     const lost = fates.flatMap((fate) => fate.lost);
     const accepted = fates.flatMap((fate) => fate.accepted);
     if (lost.length === 0) return accepted.length > 0 ? pass : undefined;
-    const proof = proofOfRouting(fates);
-    if (!proof) return untested('A session was refused and never accepted again, which expiry or a restart explains.');
+    const proof = proofOfRouting(endpoint, fates);
+    if (!proof)
+      return untested(
+        'A session was refused and never accepted again, which expiry, a restart or a cap on sessions explains.',
+      );
     const refusal = proof.fate.lost[0] as Decoded;
     const share = describeShare(lost.length, lost.length + accepted.length);
     return fail({

@@ -112,7 +112,8 @@ function inferred(endpoint: DecodedTrace): Alteration[] {
 function failure(endpoint: DecodedTrace, alterations: readonly Alteration[], note: string): Verdict {
   const byHeader = groupBy(alterations, ({ header }) => header);
   const headers = [...byHeader.keys()];
-  const touchesModern = headers.some((header) => header === HEADER.version || header.endsWith(HEADER.method));
+  const suspects = headers.flatMap((header) => header.split(' or '));
+  const touchesModern = suspects.includes(HEADER.version) || suspects.includes(HEADER.method);
   const altered = new Set(alterations.map(({ decoded }) => decoded));
   const isTainted = (decoded: Decoded): boolean =>
     altered.has(decoded) ||
@@ -120,7 +121,7 @@ function failure(endpoint: DecodedTrace, alterations: readonly Alteration[], not
     (isReported(decoded)
       ? observed(decoded).length > 0
       : (touchesModern && decoded.asked === 'modern') ||
-        headers.some((header) => headerValue(decoded.exchange.request.headers, header) !== undefined));
+        suspects.some((header) => headerValue(decoded.exchange.request.headers, header) !== undefined));
   const described = [...byHeader].slice(0, 5).map(([header, [first]]) => `${header} ${first?.what}.`);
   return fail({
     summary: `${headers.slice(0, 5).join(', ')} ${headers.length > 1 ? 'do' : 'does'} not reach the server as sent.`,

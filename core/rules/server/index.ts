@@ -10,6 +10,7 @@ import { perServer } from './per-server.ts';
 import { RESULT_RULES } from './results.ts';
 import { SESSION_RULES, secondClient } from './sessions.ts';
 import { toolHeaders } from './tool-headers.ts';
+import { TOOL_RULES } from './tools.ts';
 import { TRANSPORT_RULES } from './transport.ts';
 
 /** The rules that name a precise cause come before those that only see a request fail. */
@@ -26,4 +27,5 @@ export const SERVER_RULES: readonly Rule[] = [
   toolHeaders,
   ...TRANSPORT_RULES,
   ...RESULT_RULES,
+  ...TOOL_RULES,
 ].map(perServer);

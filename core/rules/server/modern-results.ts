@@ -1,3 +1,5 @@
+import { isSampled } from '../../census/comparing.ts';
+import { describeShare } from '../../census/kinds.ts';
 import type { Decoded, DecodedTrace } from '../../decoder.ts';
 import { asObject, asString, type JsonObject } from '../../jsonrpc.ts';
 import { META, NAME_SOURCE, NEWEST_MODERN, specLink } from '../../protocol.ts';
@@ -40,10 +42,17 @@ function judgeResults(
   if (results.length === 0)
     return untested(modernLane(trace).length === 0 ? NO_MODERN_LANE : 'No such result was seen.');
   const exchanges = results.filter((decoded) => faultOf(decoded) !== undefined);
+  const [first] = exchanges;
+  const equal = results.filter((one) => one.method === first?.method && isSampled(one));
+  const faulty = equal.filter((decoded) => faultOf(decoded) !== undefined).length;
+  const share =
+    faulty > 0 && faulty < equal.length
+      ? `. Only ${describeShare(faulty, equal.length)} equal ${first?.method} requests show it, so the instances differ`
+      : '';
   const actual = (shown: readonly Decoded[]): string =>
     [...groupBy(shown, faultOf)]
       .map(([fault, group]) => `${inWords(group.map(({ method = '' }) => method))}: ${fault}`)
-      .join('; ');
+      .join('; ') + share;
   return exchanges.length === 0 ? pass : fail({ exchanges, actual, field });
 }
 

@@ -1,7 +1,7 @@
 import type { Exchange } from '../../../core/exchange.ts';
 import { withHeader } from '../../../core/headers.ts';
 import { META } from '../../../core/protocol.ts';
-import { type Draft, endSession, initialize, openStream } from '../../../core/requests.ts';
+import { type Draft, endSession, initialize, legacyRequest, openStream } from '../../../core/requests.ts';
 import { FOREIGN_ORIGIN } from '../../../core/rules/server/browsers.ts';
 import {
   discovery,
@@ -260,5 +260,17 @@ export const examples: RuleExample[] = [
     (last) => Object.assign(last, page('a', '1', '1')),
   ),
   inSession('result/ping', () => ping('a'), answer({ error: { code: -32601, message: 'No' } })),
+  example('result/undeclared-tools', () => [toolList(), discovery()], swap('"tools":{}', '')),
+  example(
+    'result/tools-on-one-lane',
+    () => [
+      handshake(undefined, { capabilities: { tools: {} } }),
+      ready(),
+      exchange(legacyRequest(2, { version: '2025-11-25' }, 'tools/list'), { result: { tools: [tool('search')] } }),
+      discovery(),
+      toolList(),
+    ],
+    swap(/\[.*\]/, '[]'),
+  ),
   afterDiscovery('result/advertised', toolList, answer({ status: 404, error: { code: -32601, message: 'No' } })),
 ];
