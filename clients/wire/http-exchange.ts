@@ -37,7 +37,8 @@ function start(exchange: Exchange, { agent, timeoutMs, hasEnough }: AttemptOptio
   const since = performance.now();
   exchange.startedAt = epochOf(since);
   const send = url.startsWith('https:') ? secureRequest : plainRequest;
-  const outgoing = send(url, { method, agent, headers: outgoingHeaders(exchange) });
+  // Without an agent Node would ask for `close`. No MCP client does, and a proxy that passes it on fails other requests.
+  const outgoing = send(url, { method, agent, headers: { Connection: 'keep-alive', ...outgoingHeaders(exchange) } });
   let recording: Recording | undefined;
   let failBeforeReply: (failure: TransportFailure) => void = () => {};
   let slowCheck: NodeJS.Timeout | undefined;

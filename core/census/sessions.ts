@@ -9,7 +9,7 @@ const LEGACY_RESOURCE_NOT_FOUND = -32002;
 /** Some servers give these a 400 or 404 in a session that is alive. */
 const ABOUT_THE_REQUEST: readonly unknown[] = [ERROR.methodNotFound, ERROR.invalidParams, LEGACY_RESOURCE_NOT_FOUND];
 /** No server means a session to expire this soon after it was issued. */
-const TOO_SOON_TO_EXPIRE_MS = 5000;
+export const TOO_SOON_TO_EXPIRE_MS = 5000;
 
 const FEWEST_SESSIONS_KEPT = 5;
 

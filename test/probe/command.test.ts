@@ -105,7 +105,8 @@ test('a private certificate authority works through NODE_EXTRA_CA_CERTS', async 
     code: 3,
     stdout: expect.stringContaining('NODE_EXTRA_CA_CERTS'),
   });
-  expect((await runCli(['probe', url, ...QUICK], { env: { NODE_EXTRA_CA_CERTS: join(cwd, 'cert') } })).code).toBe(0);
+  const trusted = await runCli(['probe', url, ...QUICK], { env: { NODE_EXTRA_CA_CERTS: join(cwd, 'cert') } });
+  expect(trusted.code, trusted.stdout).toBe(0);
 });
 
 test('Ctrl-C ends the open session, and exits 3', async () => {

@@ -134,3 +134,18 @@ describe('healthy fleets whose instances do not name themselves', () => {
     expect(new Set(Object.values(result.fits))).toEqual(new Set(['works']));
   });
 });
+
+test('a stray session id is no leak when only a faulty request draws it', async () => {
+  const url = await mutant(await urlOf('dual'), {
+    answer: (answer, { method, headers }) => {
+      if (method === 'server/discover' && !headers['mcp-protocol-version']) answer.headers['mcp-session-id'] = 'stray';
+    },
+  });
+  expect((await probed(url)).found).toEqual([]);
+});
+
+test('a fresh connection does not ask to be closed, which no client does and simple proxies mishandle', async () => {
+  const asked = new Set();
+  await probed(await mutant(await urlOf('dual'), { request: ({ headers }) => void asked.add(headers.connection) }));
+  expect([...asked]).toEqual(['keep-alive']);
+});

@@ -1,9 +1,10 @@
+import { TOO_SOON_TO_EXPIRE_MS } from '../../census/sessions.ts';
 import type { Decoded, DecodedTrace } from '../../decoder.ts';
-import { refusalText } from '../../endpoints.ts';
+import { isMeant, refusalText } from '../../endpoints.ts';
 import { HEADER, isRevision, LEGACY_REVISIONS, NEWEST_LEGACY, specLink } from '../../protocol.ts';
 import { describeReply, isConclusive } from '../../replies.ts';
 import { explainingNothing, judgeEach, type Rule, untested, type Verdict } from '../../rule.ts';
-import { endedAt, handshakes, isAccepted, sessions, shows, view } from '../../views.ts';
+import { endedAt, handshakes, isAccepted, type SessionHistory, sessions, shows, view } from '../../views.ts';
 import { acceptedProposals, isStreamable, legacyLane, legacyWorks, proposals } from './seen.ts';
 
 const SESSION = {
@@ -118,14 +119,13 @@ const required: Rule = {
 };
 
 const endsSessions = view((trace) => [...sessions(trace).values()].some(({ ended }) => ended !== undefined));
-const hadExpired = view(
-  (trace) =>
-    new Set(
-      [...sessions(trace).values()].filter(({ uses }) =>
-        uses.some((use) => use.method && !use.exchange.deliberate && use.status === 404),
-      ),
-    ),
-);
+
+/** Whether the session worked so shortly before this DELETE that it cannot have expired. */
+function wasAlive({ opened, uses }: SessionHistory, { exchange }: Decoded): boolean {
+  const latest = uses.findLast((use) => use.method !== undefined && isMeant(use)) ?? opened;
+  if (latest === undefined || !isAccepted(latest) || !shows(latest, 'timing')) return false;
+  return exchange.startedAt - endedAt(latest) < TOO_SOON_TO_EXPIRE_MS;
+}
 
 const ending: Rule = {
   ...SESSION,
@@ -143,7 +143,7 @@ const ending: Rule = {
         const isDelete = decoded.exchange.request.method === 'DELETE';
         if (!isDelete) return whyUnknown(trace, decoded) !== undefined;
         // Where DELETE works for some sessions, a refusal is about that session and not about DELETE.
-        return endsSessions(trace) ? history.ended === decoded : !hadExpired(trace).has(history);
+        return endsSessions(trace) ? history.ended === decoded : wasAlive(history, decoded);
       },
       'No session was ended.',
       (decoded) => {
@@ -169,6 +169,7 @@ const strayId: Rule = {
         (decoded) =>
           decoded.asked === 'modern' &&
           decoded.method !== 'initialize' &&
+          isMeant(decoded) &&
           decoded.exchange.transport === 'http' &&
           isConclusive(decoded) &&
           shows(decoded, 'reply-headers', 'request-headers'),
