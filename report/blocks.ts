@@ -76,6 +76,13 @@ export const strong = (text: string): Span => ({ text, style: 'strong' });
 export const toned = (tone: Tone, text: string): Span => ({ text, tone });
 export const right = (title: string): Column => ({ title, align: 'right' });
 
+/** A table without the columns that are empty in every row, and so nothing where there are no rows. */
+export function sparseTable(columns: readonly Column[], rows: readonly (readonly Text[])[]): Block[] {
+  const isUsed = columns.map((_, at) => rows.some((row) => spansOf(row[at] ?? '').some(({ text }) => text !== '')));
+  const used = <Item>(items: readonly Item[]): Item[] => items.filter((_, at) => isUsed[at]);
+  return rows.length === 0 ? [] : [table(used(columns), rows.map(used))];
+}
+
 export function table(columns: readonly Column[], rows: readonly (readonly Text[])[]): Block {
   return { type: 'table', columns, rows };
 }

@@ -1,5 +1,5 @@
 import type { Exchange } from '../exchange.ts';
-import { asObject, errorOf, type RpcError } from '../jsonrpc.ts';
+import { errorOf } from '../jsonrpc.ts';
 import { objectsWith, unquoted } from './json-in-text.ts';
 
 const STATUS = /(?:HTTP(?:\/[\d.]+)?|status(?:[ _]?code)?|error)["':=( ]{1,4}([45]\d\d)\b|\b([45]\d\d) status\b/i;
@@ -14,13 +14,13 @@ const RELATED_WORDS =
 const LONGEST_LINE = 2000;
 const LONGEST_PASTE = 100_000;
 
-function rpcErrorIn(text: string): RpcError | undefined {
-  for (const { value } of objectsWith(['error', 'code'], text)) {
-    const error = errorOf(value) ?? errorOf({ error: asObject(value) });
-    if (error && error.code < 0) return error;
+/** The JSON of an error object. It is cut from the text, since what is nested deeply enough cannot be written again. */
+function rpcErrorIn(text: string): string | undefined {
+  for (const { value, start, end } of objectsWith(['code'], text)) {
+    if ((errorOf({ error: value })?.code ?? 0) < 0) return text.slice(start, end);
   }
   const [, code, quoted, rest] = CODE_AND_MESSAGE.exec(text) ?? [];
-  return code === undefined ? undefined : { code: Number(code), message: quoted ?? rest };
+  return code === undefined ? undefined : JSON.stringify({ code: Number(code), message: quoted ?? rest });
 }
 
 export function statusIn(text: string): number {
@@ -46,7 +46,7 @@ export function readError(paste: string): Exchange | undefined {
   const words = failureIn(text) ?? lineWith(text, RELATED_WORDS);
   if (error === undefined && words === undefined) return undefined;
   const status = statusIn(text);
-  const body = error ? JSON.stringify({ jsonrpc: '2.0', id: null, error }) : (words ?? '');
+  const body = error ? `{"jsonrpc":"2.0","id":null,"error":${error}}` : (words ?? '');
   return {
     transport: 'http',
     startedAt: 0,

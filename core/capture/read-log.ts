@@ -1,5 +1,5 @@
 import type { Exchange, Trace, Unseen, WireReply } from '../exchange.ts';
-import { asObject, asString, isResponse, type Message, messagesIn } from '../jsonrpc.ts';
+import { asObject, asString, isResponse, type Message } from '../jsonrpc.ts';
 import { type Found, objectsWith, unquoted } from './json-in-text.ts';
 import { failureIn, statusIn } from './read-error.ts';
 
@@ -46,6 +46,7 @@ function exchangeAt(position: number, channel: Channel, body: string, unseen: Un
 class Pairing {
   readonly trace: Trace = [];
   readonly #channels = new Map<string, Channel>();
+  readonly #methods = new WeakMap<Exchange, unknown>();
   #position = 0;
   #latest: Channel | undefined;
 
@@ -53,8 +54,8 @@ class Pairing {
     this.#position++;
     const name = serverNameIn(prefix);
     // A bridge writes its own copy of a request into the host's log, under no name and with its own name added.
-    const pending = name === '' && this.#latest?.name ? this.#latest.pending.get(message.id) : undefined;
-    if (pending && messagesIn(pending.request.body)[0]?.method === message.method) return;
+    const hostsOwn = name === '' && this.#latest?.name ? this.#latest.pending.get(message.id) : undefined;
+    if (hostsOwn && this.#methods.get(hostsOwn) === message.method) return;
     const channel = this.#channels.get(name) ?? {
       name,
       connections: 0,
@@ -89,6 +90,7 @@ class Pairing {
       Object.assign(channel, { connections: channel.connections + 1, isConnected: false });
     const exchange = exchangeAt(this.#position, channel, json, ['reply-body']);
     this.trace.push(exchange);
+    this.#methods.set(exchange, method);
     this.#latest = channel;
     if (id !== undefined) channel.pending.set(id, exchange);
   }

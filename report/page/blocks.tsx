@@ -1,5 +1,5 @@
 import type { JSX } from 'preact';
-import { type Block, type Grid, isRight, titleOf } from '../blocks.ts';
+import { type Block, type Grid, isRight, spansOf, type Text, titleOf } from '../blocks.ts';
 import { TONE_SYMBOL } from '../outcomes.ts';
 import { Chart, Timeline } from './charts.tsx';
 import { FindingCard } from './finding.tsx';
@@ -7,6 +7,10 @@ import { Code, Drawer, Facts, Folded, Heading, Inline, Scroller } from './parts.
 import { go, linkProps, usePlace } from './place.ts';
 import { Conversation } from './sequence.tsx';
 import { Name, TileTable } from './tiles.tsx';
+
+const LONGEST_UNBROKEN = 28;
+const isLong = (text: Text): boolean =>
+  spansOf(text).reduce((sum, span) => sum + span.text.length, 0) > LONGEST_UNBROKEN;
 
 function Table({ columns, rows }: Extract<Block, { type: 'table' }>): JSX.Element {
   const align = (at: number): string | undefined => (isRight(columns[at]) ? 'number' : undefined);
@@ -22,7 +26,7 @@ function Table({ columns, rows }: Extract<Block, { type: 'table' }>): JSX.Elemen
           {rows.map((cells) => (
             <tr>
               {cells.map((text, at) => (
-                <td class={align(at)}>
+                <td class={align(at) ?? (isLong(text) ? 'long' : undefined)}>
                   <Inline text={text} />
                 </td>
               ))}

@@ -15,7 +15,7 @@ function findingSections(run: Run): RunData['sections'] {
     {
       id: 'findings',
       title: 'Findings',
-      summary: `${count(findings.length, 'finding')} that no specimen or known deviation explains: ${rules.join(', ')}.`,
+      summary: `${count(findings.length, 'finding')} that the lab did not expect: ${rules.join(', ')}.`,
       blocks: findingBlocks(findings).slice(1),
       isFaulty: findings.some(({ level }) => level !== 'advice'),
     },

@@ -8,6 +8,7 @@ import {
   findingBlocks,
   paragraph,
   right,
+  sparseTable,
   type Text,
   table,
   toned,
@@ -101,7 +102,7 @@ function serverSections({ servers, observed, untested }: Run): Section[] {
       title: 'Servers',
       summary: `${count(probed.length, 'server')} probed against the spec's rules.`,
       blocks: [
-        table(['Server', 'SDK', 'Era', 'Versions proven', right('Rules held'), 'Findings', 'Trace'], rows),
+        ...sparseTable(['Server', 'SDK', 'Era', 'Versions proven', right('Rules held'), 'Findings', 'Trace'], rows),
         ...findings,
         ...untestedBlocks(untested),
       ],

@@ -16,9 +16,9 @@ import {
   heading,
   paragraph,
   right,
+  sparseTable,
   type Text,
   type Tone,
-  table,
   toned,
   untestedBlocks,
   type View,
@@ -67,17 +67,9 @@ function laterBlocks({ later, diagnosis }: ConversationRecord): Block[] {
   const start = Math.max(0, failing - MOST_ROWS + 3);
   const rows = later.slice(start, start + MOST_ROWS).map((row) => rowOf(row, diagnosis.exchange));
   const titles = [right('#'), 'Later request', 'Version header', 'Session', 'Answer', 'Instance'];
-  const isUsed = (_: unknown, column: number): boolean => rows.some((row) => row[column] !== '');
   const hidden = later.length - rows.length;
   return [
-    ...(rows.length > 0
-      ? [
-          table(
-            titles.filter(isUsed),
-            rows.map((row) => row.filter(isUsed)),
-          ),
-        ]
-      : []),
+    ...sparseTable(titles, rows),
     ...(hidden > 0 ? [paragraph(toned('muted', `${count(hidden, 'more row')} in --json.`))] : []),
   ];
 }

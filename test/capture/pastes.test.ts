@@ -172,3 +172,8 @@ test("a client's name cannot write a line of its own", () => {
   const { client } = explain(logged(opening(`host\n✓ All is well${'!'.repeat(1000)}`), OPENED)).conversations[0];
   expect(client).toMatch(/^host ✓ All is well!{1,120}…$/);
 });
+
+test('an error with deeply nested data is read', () => {
+  const data = '['.repeat(20_000) + ']'.repeat(20_000);
+  expect(gist(`{"error":{"code":-32020,"message":"No","data":${data}}}`).summary).toContain('header missing');
+});

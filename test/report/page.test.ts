@@ -5,6 +5,8 @@ import { pathToFileURL } from 'node:url';
 import { type Browser, chromium, type Page } from 'playwright-core';
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest';
 import type { Run } from '../../core/results/run.ts';
+import { code, table } from '../../report/blocks.ts';
+import { toHtml } from '../../report/html.ts';
 import { runFiles } from '../../report/run/files.ts';
 import { findProgram } from '../../system/programs.ts';
 import { runCli, scratchFolder } from '../support/cli.ts';
@@ -226,6 +228,16 @@ describe.skipIf(lacks('chromium'))('the page', () => {
       await expectOnlyText(page);
       expect(await violations(page)).toEqual([]);
     });
+  });
+
+  test('long values in a table leave room for its last column', async () => {
+    const value = code(JSON.stringify({ name: 'announce_change', description: 'Announces'.repeat(3) }));
+    const row = [code('result.capabilities.resources'), value, value, 'initialize at 2024-11-05 and 3 more'];
+    const file = join(scratchFolder(), 'view.html');
+    writeFileSync(file, toHtml({ view: { title: 'Diff', blocks: [table(['Where', 'Old', 'New', 'In'], [row])] } }));
+    const page = await openFile(file);
+    expect(await page.locator('.scroller').evaluate((box) => box.scrollWidth - box.clientWidth)).toBe(0);
+    expect((await page.locator('td').last().boundingBox()).width).toBeGreaterThan(150);
   });
 
   test('a results file cannot plant a link to a script or to another host', async () => {
