@@ -93,7 +93,9 @@ export async function probeServer(
   if (result.era === 'unknown' || (doubt !== undefined && !isSse)) {
     const notRun = redactor.text(`${name}: ${doubt ?? 'No request to it worked.'}`);
     ledger.obstacles.add(notRun);
-    if (result.era === 'unknown') return { notRun };
+    // Each client would only fetch the same reply again.
+    const isTooLarge = trace.some(({ reply }) => reply?.ending === 'too-large');
+    if (result.era === 'unknown' || isTooLarge) return { notRun };
   }
 
   // Given a bare origin, the probe finds the usual path, and the clients have to go there too.

@@ -4,7 +4,7 @@ import { decodeExchange } from '../../core/decode.ts';
 import type { Exchange } from '../../core/exchange.ts';
 import type { Target } from '../../core/target.ts';
 
-const TIMEOUT_MS = 2000;
+const TIMEOUT_MS = 5000;
 
 export interface Sessions {
   note(exchange: Exchange): void;
