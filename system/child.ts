@@ -99,3 +99,7 @@ export function describeExit({ code, signal, error }: Exit): string {
   if (error) return `could not be started (${error.message})`;
   return signal ? `was ended by ${signal}` : `exited with code ${code}`;
 }
+
+export function withLastOutput(what: string, output: string): string {
+  return `${what}. ${output.trim() ? `Its last output:\n${output.trim()}` : 'It wrote nothing.'}`;
+}

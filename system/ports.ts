@@ -2,7 +2,7 @@ import { once } from 'node:events';
 import { type AddressInfo, connect, createServer, type Server } from 'node:net';
 import { setTimeout as delay } from 'node:timers/promises';
 import { CouldNotTell } from '../core/errors.ts';
-import { type Child, describeExit } from './child.ts';
+import { type Child, describeExit, withLastOutput } from './child.ts';
 
 export const LOOPBACK = '127.0.0.1';
 const POLL_MS = 15;
@@ -52,6 +52,11 @@ export async function accepts(port: number, host = LOOPBACK): Promise<boolean> {
     .finally(() => socket.destroy());
 }
 
+export function isListening(url: string): Promise<boolean> {
+  const { port, hostname } = new URL(url);
+  return accepts(Number(port), hostname.replace(/^\[|\]$/g, ''));
+}
+
 export interface WaitOptions {
   timeoutMs?: number;
   signal?: AbortSignal | undefined;
@@ -77,6 +82,5 @@ export async function untilListening(
     if (Date.now() > deadline) problem = `did not listen on port ${port} within ${timeoutMs / 1000} s`;
     await delay(POLL_MS, undefined, { signal });
   }
-  const output = child.lastOutput().trim();
-  throw new CouldNotTell(`${name} ${problem}. ${output ? `Its last output:\n${output}` : 'It wrote nothing.'}`);
+  throw new CouldNotTell(withLastOutput(`${name} ${problem}`, child.lastOutput()));
 }

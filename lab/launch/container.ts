@@ -1,7 +1,8 @@
 import { GenericContainer, getContainerRuntimeClient, StartupCheckStrategy } from 'testcontainers';
 import { CouldNotTell, messageOf } from '../../core/errors.ts';
+import { withLastOutput } from '../../system/child.ts';
 import { LOOPBACK } from '../../system/ports.ts';
-import { type Running, untilAnswering, withLastOutput } from './running.ts';
+import { type Running, untilAnswering } from './running.ts';
 
 const KEPT_LINES = 40;
 

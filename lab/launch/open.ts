@@ -3,7 +3,7 @@ import { setTimeout as delay } from 'node:timers/promises';
 import { CouldNotTell } from '../../core/errors.ts';
 import type { BalancerKind } from '../../lb/kinds.ts';
 import type { Instance } from '../../lb/routing.ts';
-import { accepts } from '../../system/ports.ts';
+import { isListening } from '../../system/ports.ts';
 import { composeInstance } from '../compose/addresses.ts';
 import { type Lab, type LabServer, type Replica, replicasOf } from '../lab.ts';
 import { balancersFor } from './balancers.ts';
@@ -22,11 +22,6 @@ export interface LaunchOptions {
   /** The built-in servers will each see little traffic, so memory counts for more than their top speed. */
   isBrief?: boolean | undefined;
   signal?: AbortSignal | undefined;
-}
-
-function isListening(url: string): Promise<boolean> {
-  const { port, hostname } = new URL(url);
-  return accepts(Number(port), hostname.replace(/^\[|\]$/g, ''));
 }
 
 export function openLauncher(lab: Lab, options: LaunchOptions = {}): Launcher {

@@ -1,8 +1,7 @@
 import { CouldNotTell } from '../../core/errors.ts';
-import { describeExit, startChild } from '../../system/child.ts';
+import { describeExit, startChild, withLastOutput } from '../../system/child.ts';
 import { findProgram, missingProgram } from '../../system/programs.ts';
 import type { LabClient, LabServer } from '../lab.ts';
-import { withLastOutput } from './running.ts';
 
 type Program = Pick<LabClient | LabServer, 'name' | 'requires' | 'setup'>;
 

@@ -1,9 +1,9 @@
 import { once } from 'node:events';
 import { CouldNotTell } from '../../core/errors.ts';
-import { type Child, describeExit, startChild } from '../../system/child.ts';
+import { type Child, describeExit, startChild, withLastOutput } from '../../system/child.ts';
 import { packagePath } from '../../system/paths.ts';
 import { freePort, LOOPBACK, untilListening } from '../../system/ports.ts';
-import { type Running, START_TIMEOUT_MS, withLastOutput } from './running.ts';
+import { type Running, START_TIMEOUT_MS } from './running.ts';
 
 /** In a run, a dozen servers live at once, too briefly to repay an optimising compiler or a large nursery. */
 const FRUGAL = ['--max-opt=1', '--max-semi-space-size=2'];

@@ -14,10 +14,6 @@ export interface Running {
   stop(force?: boolean): Promise<unknown>;
 }
 
-export function withLastOutput(what: string, output: string): string {
-  return `${what}. ${output.trim() ? `Its last output:\n${output.trim()}` : 'It wrote nothing.'}`;
-}
-
 /** A published container port accepts connections before the server does, so this asks for any HTTP reply. */
 function answers(url: string, signal: AbortSignal): Promise<boolean> {
   return new Promise((resolve) => {

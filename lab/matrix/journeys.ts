@@ -48,7 +48,7 @@ export interface Walking {
   onExchange?: ((exchange: Exchange) => void) | undefined;
 }
 
-export function shuffled<T>(items: readonly T[], seed: number): T[] {
+function shuffled<T>(items: readonly T[], seed: number): T[] {
   const random = xoroshiro128plus(seed);
   const keyed = items.map((item) => ({ item, key: uniformInt(random, 0, 2 ** 30) }));
   return keyed.sort((left, right) => left.key - right.key).map(({ item }) => item);

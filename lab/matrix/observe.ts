@@ -68,6 +68,9 @@ function observeFailures(walked: readonly Walked[], failed: readonly Walked[]): 
   const limited = failed.find(({ trace }) => limitIn(trace));
   if (limited) return { outcome: 'not-run', reason: limitIn(limited.trace), example: limited };
   const [first] = failed as [Walked];
+  if (walked.every(({ trace }) => trace.length === 0)) {
+    return { outcome: 'not-run', reason: `Nothing was sent to $MCP_URL. ${first.journey.error}` };
+  }
   const blocked = obstructed(walked, failed);
   if (blocked) return { outcome: 'not-run', reason: obstacleIn(blocked.trace), example: blocked };
   const others = failed.filter(({ trace }) => refusalIn(trace) === undefined);

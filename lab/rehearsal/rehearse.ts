@@ -5,7 +5,7 @@ import { CouldNotTell, UsageError } from '../../core/errors.ts';
 import type { PlanName, PlanResult, Rehearsal } from '../../core/results/rehearsal.ts';
 import type { Target } from '../../core/target.ts';
 import type { Switchboard } from '../../lb/cutover.ts';
-import { accepts } from '../../system/ports.ts';
+import { isListening } from '../../system/ports.ts';
 import { type Lab, type LabServer, hasCatalogue as servesCatalogue } from '../lab.ts';
 import { adviceOn } from './advice.ts';
 import { type Audition, audition, toolsLost } from './audition.ts';
@@ -41,13 +41,7 @@ function canBeKept(client: SdkClient, old: Audition, fresh: Audition): boolean {
 async function checkAlive({ lab, fleet }: Production, { steps }: Plan): Promise<void> {
   const killed = steps.flatMap(({ actions }) => actions.flatMap((one) => (one.change === 'kill' ? one.instance : [])));
   for (const { name, server, url } of [...fleet.old, ...fleet.new]) {
-    const { port, hostname } = new URL(url);
-    if (
-      killed.includes(name) ||
-      lab.servers.get(server)?.url ||
-      (await accepts(Number(port), hostname.replace(/^\[|\]$/g, '')))
-    )
-      continue;
+    if (killed.includes(name) || lab.servers.get(server)?.url || (await isListening(url))) continue;
     throw new CouldNotTell(`Server ${name} died during the rehearsal, so its losses say nothing of the plan.`);
   }
 }

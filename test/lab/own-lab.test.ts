@@ -90,8 +90,12 @@ test.each([
     'a client that sends nothing',
     'servers: { a: { builtin: dual } }\nbuiltinClients: []\nclients: { idle: { command: "true", era: dual } }',
   ],
+  [
+    'a client that crashes before it sends anything',
+    'servers: { a: { builtin: dual } }\nbuiltinClients: []\nclients: { typo: { command: node absent.js, era: dual } }',
+  ],
   ['a lab with no toolchain', 'servers: { a: { command: serve, requires: [no-such-cobol] } }'],
-])('%s is never a pass', async (_, lab) => {
+])('%s is neither a pass nor a fault', async (_, lab) => {
   const { code, json } = await runMatrix(lab);
   expect(new Set(json().cells.map(({ outcome }) => outcome))).toEqual(new Set(['not-run']));
   expect(code).toBe(3);
@@ -137,5 +141,5 @@ builtinClients: []
 clients: { stuck: { command: sleep 100, era: dual } }`;
   const { code, json } = await runMatrix(lab, { args: ['--timeout', '2'] });
   expect(json().cells[0].journeys).toBeLessThan(20);
-  expect(code).not.toBe(0);
+  expect(code).toBe(3);
 });

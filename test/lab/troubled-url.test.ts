@@ -159,7 +159,8 @@ test('no client is sent after a reply that was too large for the probe', async (
   const askers = new Set();
   function request(asked) {
     askers.add(isFromSdk(asked) ? 'client' : 'probe');
-    if (asked.method === 'tools/list') return rpcResult(asked, { tools: JSON.parse('['.repeat(300) + ']'.repeat(300)) });
+    if (asked.method === 'tools/list')
+      return rpcResult(asked, { tools: JSON.parse('['.repeat(300) + ']'.repeat(300)) });
   }
   expect((await runAgainst({ request })).verdict.status).toBe('could-not-tell');
   expect(askers).toEqual(new Set(['probe']));
