@@ -246,7 +246,7 @@ describe.skipIf(lacks('chromium'))('the page', () => {
       runOf([cell('a/x', 'broken', { har: '//elsewhere.test/x.har', findings: [0] })], { observed }),
       '#cell=a/x',
     );
-    await page.getByRole('dialog').getByText('A result has no resultType.').waitFor();
+    await page.getByRole('dialog').getByText('A result has no resultType.', { exact: true }).waitFor();
     expect(await page.locator('dialog a').count()).toBe(0);
   });
 });
