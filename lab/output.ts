@@ -61,12 +61,18 @@ function moveIn(staging: string, folder: string, names: ReadonlySet<string>): vo
 
 /** Fails at once, before any work is done, if the folder cannot take the results. */
 export function openOutput(folder: string): Output {
+  let failure: CouldNotTell | undefined;
+  /** After one failure nothing is published, even if the caller went on. */
   function writing<T>(action: () => T): T {
+    if (failure) throw failure;
     try {
       return action();
     } catch (error) {
       if ((error as NodeJS.ErrnoException).syscall === undefined) throw error;
-      throw new CouldNotTell(`Cannot write the results to ${folder}: ${messageOf(error)}. Earlier results are kept.`);
+      failure = new CouldNotTell(
+        `Cannot write the results to ${folder}: ${messageOf(error)}. Earlier results are kept.`,
+      );
+      throw failure;
     }
   }
 

@@ -11,6 +11,7 @@ import { Ledger } from './matrix/ledger.ts';
 import { type Progress, walkMatrix } from './matrix/matrix.ts';
 import { commitOf, versionsOf } from './provenance.ts';
 import { STAGES } from './stages/index.ts';
+import type { StageResult } from './stages/stage.ts';
 import { verdictOf } from './verdict.ts';
 
 export interface RunOptions extends LaunchOptions {
@@ -31,6 +32,14 @@ export interface Judged {
   run: Run;
   /** Why parts of it could not be judged. */
   obstacles: string[];
+}
+
+/** A stage that could not tell keeps the run from passing, but the matrix may show why, so the run goes on. */
+function unfinished(stage: string, error: unknown, { ledger, redactor }: MatrixContext): StageResult {
+  if (!(error instanceof CouldNotTell)) throw error;
+  const reason = redactor.text(error.message);
+  ledger.obstacles.add(`the ${stage} stage: ${reason}`);
+  return { section: { [stage]: { status: 'not-run', reason } }, findings: [] };
 }
 
 async function runAll(context: MatrixContext, options: RunOptions): Promise<Run> {
@@ -58,7 +67,7 @@ async function runAll(context: MatrixContext, options: RunOptions): Promise<Run>
     const { signal } = launcher;
     const report = (done: number, total: number): void => progress(name, done, total);
     const given = { lab: staged, launcher, balancer, run, deviations, isNamed, signal, progress: report, save };
-    const result = await (await load())(given);
+    const result = await (await load())(given).catch((error) => unfinished(name, error, context));
     await launcher.checkAlive();
     Object.assign(run, result.section);
     Object.assign(versions, result.versions);

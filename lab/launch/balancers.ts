@@ -7,9 +7,9 @@ import type { Deployment, Instance } from '../../lb/routing.ts';
 import { endpointOf } from '../../lb/site.ts';
 import { composeDeployments } from '../compose/addresses.ts';
 import type { Lab, LabDeployment, LabServer, Replica } from '../lab.ts';
+import type { Entrance } from './launcher.ts';
 import { untilAnswering } from './running.ts';
 
-type Entrance = Target | { notRun: string };
 type Addresses = Pick<Balancer, 'urls' | 'unsupported'>;
 
 interface Sources {

@@ -9,6 +9,9 @@ export interface OwnInstance extends Instance {
   stop(): Promise<void>;
 }
 
+/** Where clients reach a deployment, or why they cannot. */
+export type Entrance = Target | { notRun: string };
+
 export interface StartOptions {
   /** The default is what the lab file says. */
   replicas?: number;
@@ -22,8 +25,10 @@ export interface Launcher {
   signal: AbortSignal;
   /** True inside Compose, where the shared instances and the balancers are services that are already running. */
   attached: boolean;
-  /** Why a server cannot be started here, such as a missing toolchain. */
+  /** Why a server cannot be used here, such as a missing toolchain. */
   whyNot(server: string): string | undefined;
+  /** Gives a server that has proved unusable a `whyNot`, so that nothing more waits on it. */
+  giveUpOn(server: string, reason: string): void;
   /** Runs a client's `setup`. A server's runs when it starts. */
   prepare(client: LabClient): Promise<void>;
   instance(replica: Replica): Promise<Instance>;
@@ -32,7 +37,7 @@ export interface Launcher {
   /** New replicas, as local processes or containers, for a caller that will stop or reconfigure them. */
   start(server: string, options?: StartOptions): Promise<OwnInstance[]>;
   /** Where clients reach each deployment through the run's balancer, or why they cannot. */
-  expose(deployments: readonly LabDeployment[]): Promise<Map<string, Target | { notRun: string }>>;
+  expose(deployments: readonly LabDeployment[]): Promise<Map<string, Entrance>>;
   /** The version of each balancer that was used. */
   versions: Record<string, string>;
   /** Throws if a shared instance is gone, even before its exit is known. Call it before trusting a failure. */

@@ -33,6 +33,7 @@ export function openLauncher(lab: Lab, options: LaunchOptions = {}): Launcher {
   const prepare = setups(lab.folder, signal);
   const balancers = balancersFor(lab, { kind: balancer, attach, signal });
   const shared = new Map<string, Promise<Instance>>();
+  const givenUp = new Map<string, string>();
   const watched: Instance[] = [];
   const serverNamed = (name: string): LabServer => lab.servers.get(name) as LabServer;
   const died = (name: string, how: string): void =>
@@ -66,13 +67,15 @@ export function openLauncher(lab: Lab, options: LaunchOptions = {}): Launcher {
     return { ...replica, url, stop: async () => void (await stop()), kill: async () => void (await stop(true)) };
   }
 
-  const whyNot = (server: string): string | undefined => (attach ? undefined : lackOf(serverNamed(server)));
+  const whyNot = (server: string): string | undefined =>
+    givenUp.get(server) ?? (attach ? undefined : lackOf(serverNamed(server)));
 
   return {
     signal,
     attached: attach,
     versions: balancers.versions,
     whyNot,
+    giveUpOn: (server, reason) => void givenUp.set(server, reason),
     prepare,
     instance,
     instances: (server) => Promise.all(replicasOf(serverNamed(server)).map(instance)),

@@ -5,10 +5,10 @@ import { CouldNotTell } from '../../core/errors.ts';
 import { findingOf } from '../../core/judge.ts';
 import type { Finding } from '../../core/results/finding.ts';
 import type { Measured, Measurement, ScenarioName } from '../../core/results/load.ts';
-import type { Target } from '../../core/target.ts';
 import { startBalancer } from '../../lb/balancer.ts';
 import { findProgram, missingProgram } from '../../system/programs.ts';
 import { hasCatalogue, type Lab, type LabDeployment } from '../lab.ts';
+import type { Entrance } from '../launch/launcher.ts';
 import type { Stage, StageContext, StageResult } from '../stages/stage.ts';
 import { CONTROL_PASSED } from './findings.ts';
 import { k6Version, type Pace } from './k6.ts';
@@ -37,8 +37,6 @@ export function catalogueCalls(scenario: ScenarioName): Pick<Job, 'calls' | 'cha
 function deploymentNamed({ deployments }: Lab, wanted: string): LabDeployment {
   return deployments.find(({ name }) => name === wanted) as LabDeployment;
 }
-
-type Entrance = Target | { notRun: string };
 
 /** Lends the deployment on replicas of its own, so that the rest of the run keeps theirs as they are. */
 async function withOwnReplicas<T>(

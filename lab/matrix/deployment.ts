@@ -2,8 +2,8 @@ import { randomInt } from 'node:crypto';
 import type { Plan } from '../../clients/subject.ts';
 import { EXECUTIONS_PATH, FEATURES, type Feature } from '../../core/catalogue.ts';
 import type { Cell } from '../../core/results/run.ts';
-import type { Target } from '../../core/target.ts';
 import { hasCatalogue, type LabDeployment, type LabServer } from '../lab.ts';
+import type { Entrance } from '../launch/launcher.ts';
 import { judgeCell, type PlannedCell, unrunCell } from './cell.ts';
 import type { MatrixClient } from './clients.ts';
 import type { MatrixContext } from './context.ts';
@@ -94,11 +94,7 @@ async function executionsIn(row: Row, prefix: string, { launcher }: MatrixContex
 }
 
 /** Walks every client against one deployment, and judges each cell. */
-export async function walkRow(
-  row: Row,
-  entrance: Target | { notRun: string },
-  context: MatrixContext,
-): Promise<Cell[]> {
+export async function walkRow(row: Row, entrance: Entrance, context: MatrixContext): Promise<Cell[]> {
   const { launcher, seed, timeoutMs } = context;
   const servers = serversOf(row.deployment, context);
   const plan = planFor(servers, context);

@@ -4,6 +4,7 @@ import { UsageError } from '../../core/errors.ts';
 import type { Cell, Run, RunDeployment } from '../../core/results/run.ts';
 import { likelyIntent } from '../file/yaml.ts';
 import type { LabDeployment, LabServer } from '../lab.ts';
+import type { Entrance } from '../launch/launcher.ts';
 import { idOf } from './cell.ts';
 import { clientsOf, type MatrixClient } from './clients.ts';
 import type { MatrixContext } from './context.ts';
@@ -85,15 +86,12 @@ async function counting<Item, Result>(
 }
 
 async function walkRows(rows: Row[], context: MatrixContext, progress: Progress): Promise<Cell[][]> {
-  const { launcher } = context;
-  const unreachable = ({ deployment, surveys }: Row): string | undefined =>
-    deployment.replicas.map(({ server }) => surveys.get(server)?.summary.notRun).find(Boolean);
-  const entrances = await launcher.expose(rows.filter((row) => !unreachable(row)).map((row) => row.deployment));
+  const entrances = await context.launcher.expose(rows.map((row) => row.deployment));
   const cellsIn = (some: readonly Row[]): number => some.reduce((sum, row) => sum + row.clients.length, 0);
   return counting(
     rows,
     DEPLOYMENTS_AT_ONCE,
-    (row) => walkRow(row, entrances.get(row.deployment.name) ?? { notRun: unreachable(row) as string }, context),
+    (row) => walkRow(row, entrances.get(row.deployment.name) as Entrance, context),
     (done) => progress('matrix', cellsIn(done), cellsIn(rows)),
   );
 }

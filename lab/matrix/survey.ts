@@ -23,7 +23,10 @@ export async function survey(server: LabServer, context: MatrixContext, isJudged
   const probed = lack ? { notRun: lack } : await probeServer(server, isJudged ? subject : undefined, context);
   const declared = server.era ?? build?.era;
   const about = { name, sdk, about: server.about ?? build?.about, specimen };
-  if ('notRun' in probed) return { subject, summary: { ...about, era: declared ?? 'unknown', ...probed } };
+  if ('notRun' in probed) {
+    context.launcher.giveUpOn(name, probed.notRun);
+    return { subject, summary: { ...about, era: declared ?? 'unknown', ...probed } };
+  }
 
   const era = declared ?? probed.summary.era;
   const summary = { ...about, era, probe: probed.summary };

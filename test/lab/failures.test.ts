@@ -37,3 +37,18 @@ test('the built-in lab says so when it runs beside a lab file', async () => {
   const { stderr } = await runCli(['run', '--only', 'sdk-2025-03-26/legacy-stateless'], { cwd: labFile('').folder });
   expect(stderr).toContain('That was the built-in lab');
 });
+
+test.each([
+  ['is not MCP', 'command: node page.cjs', /^new: .*not an MCP endpoint/],
+  ['none of the clients can use', 'builtin: http-sse', /^No client can use new/],
+])('a server that %s costs its rehearsal, and not the results', async (_, server, reason) => {
+  const page = "require('http').createServer((_, reply) => reply.end('hello')).listen(process.env.PORT, '127.0.0.1');";
+  const lab = `servers: { old: { builtin: legacy-stateless }, new: { ${server} } }
+builtinClients: [sdk-2025-03-26]
+rehearsals: [{ old: old, new: new }]`;
+  const { code, read } = await runMatrix(lab, { args: ['--stages', 'matrix,rehearsals'], files: { 'page.cjs': page } });
+  const { cells, rehearsals } = JSON.parse(read('results.json'));
+  expect(cells[0]).toMatchObject({ deployment: 'old', outcome: 'works' });
+  expect(rehearsals).toEqual({ status: 'not-run', reason: expect.stringMatching(reason) });
+  expect(code).toBe(3);
+});

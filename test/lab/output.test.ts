@@ -39,6 +39,13 @@ test('a file that cannot be written leaves the earlier results whole', async () 
   expect(contents(folder)).toEqual(FIRST);
 });
 
+test('a run that went on after a failed write publishes nothing', async () => {
+  const output = openOutput(scratchFolder());
+  output.save('a', '');
+  expect(() => output.save('a/b', '')).toThrow(CouldNotTell);
+  await expect(output.publish(() => {}).finally(output.close)).rejects.toThrow('Earlier results are kept');
+});
+
 test('two runs at once leave the whole of one', async () => {
   const folder = scratchFolder();
   const second = { 'results.json': '2', 'traces/b.har': '2' };
