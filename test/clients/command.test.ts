@@ -1,5 +1,6 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import fc from 'fast-check';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { commandWalker } from '../../clients/command.ts';
 import { CouldNotTell } from '../../core/errors.ts';
@@ -69,6 +70,19 @@ describe('a lines client', () => {
       list: { ok: true },
       close: { ok: true },
     });
+  });
+
+  test('may log anything, even JSON that resembles a reply', async () => {
+    const value = fc.jsonValue({ maxDepth: 1 });
+    const nearMiss = fc.record({ id: fc.nat(5), level: value, result: value }, { requiredKeys: ['id', 'level'] });
+    const line = fc.oneof(
+      fc.string({ unit: 'binary' }),
+      fc.json(),
+      nearMiss.map((logged) => JSON.stringify(logged)),
+    );
+    const noise = JSON.stringify(fc.sample(line, { seed: 1, numRuns: 300 }).join('\n'));
+    const client = answering(`() => (console.log(${noise}), { result: { version: 'v', names: [] } })`);
+    expect(await client.walk(URL, USER)).toMatchObject({ succeeded: true, version: 'v' });
   });
 
   test('that breaks the contract, or dies, says nothing about the server', async () => {
