@@ -120,6 +120,8 @@ function defaults({ namesInstances }: Setting): string[] {
 }
 
 export function haproxyObstacle({ routing }: Deployment): string | undefined {
+  if (routing.routes.some(({ equals }) => equals === '}'))
+    return 'HAProxy cannot route on the value "}", which ends a condition even in quotes.';
   const fault = routing.faults.find((one) => 'header' in one && one.fault !== 'drop' && isWildcard(one));
   return fault && `HAProxy cannot ${describeFault(fault)}: it can only delete headers by prefix.`;
 }

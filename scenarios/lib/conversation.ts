@@ -6,7 +6,7 @@ import type { Sent } from './http.ts';
 import { end, noteFailure, respectLimit } from './sessions.ts';
 import { OVERTIME_MS, settings } from './settings.ts';
 import type { Reading, Step } from './step.ts';
-import { counter, metrics, sample } from './tally.ts';
+import { counter, metrics, sample, samplesSuccess } from './tally.ts';
 
 let deadline: number | undefined;
 
@@ -73,6 +73,7 @@ export class Conversation {
   close(label: string): void {
     if (this.session?.id !== undefined) end(this.session, this.sent);
     const reading = this.failure;
+    if (reading === undefined && this.#isTimed && !samplesSuccess()) return;
     sample(reading ? `${label} ${reading.decoded.method} ${reading.outcome}` : label, this.sent);
   }
 }

@@ -8,6 +8,8 @@ import { type Fact, METRIC, type ScenarioRecord } from './records.ts';
 import { settings } from './settings.ts';
 
 const SAMPLES_PER_KIND = 2;
+const SAMPLING_VUS = 20;
+const FIRST_JOURNEYS = 30;
 const MOST_KINDS = 40;
 const MOST_BODY_CHARACTERS = 500_000;
 
@@ -46,6 +48,11 @@ function bounded(exchange: Exchange): Exchange {
   const { reply } = exchange;
   if (reply === undefined || reply.body.length <= MOST_BODY_CHARACTERS) return exchange;
   return { ...exchange, reply: { ...reply, body: reply.body.slice(0, 2000), ending: 'too-large' } };
+}
+
+/** Successes are alike on every VU, so once the run is under way only a few VUs hand theirs back. */
+export function samplesSuccess(): boolean {
+  return exec.vu.idInTest <= SAMPLING_VUS || exec.scenario.iterationInTest < FIRST_JOURNEYS;
 }
 
 /** Hands back the first few conversations of each kind, for the rules to judge. */

@@ -5,7 +5,7 @@ import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { readCapture } from '../../core/capture/read.ts';
 import { explain } from '../../core/explain/explain.ts';
 import { type Run, runSchema } from '../../core/results/run.ts';
-import { BUILTIN_LAB } from '../../lab/file/load.ts';
+import { BUILTIN_LAB, loadLab } from '../../lab/file/load.ts';
 import { runCli, scratchFolder } from '../support/cli.ts';
 import { lacks } from '../support/tools.ts';
 import { cellOf, runMatrix } from './support.ts';
@@ -97,16 +97,22 @@ test.each([
 });
 
 describe.each(['haproxy', 'nginx'] as const)('behind %s', (balancer) => {
-  test.skipIf(lacks(balancer))('cells that are not down to chance are as behind the embedded balancer', async () => {
-    const only = '{sdk-2025-11-25,sdk2-auto}/{*-era-aware,*-sticky,dual-pair,drops-*}';
+  test.skipIf(lacks(balancer))('every cell that is not down to chance is as behind the embedded balancer', async () => {
+    const balanced = loadLab().deployments.flatMap(({ name, direct }) => (direct ? [] : name));
+    const settled = run.cells.filter(({ deployment, chance }) => balanced.includes(deployment) && !chance);
+    const only = `{${settled.map(({ client, deployment }) => `${client}/${deployment}`)}}`;
     const { code, json } = await runCli(['run', '--balancer', balancer, '--only', only, '--json'], {
       cwd: scratchFolder(),
     });
-    const settled = json().cells.filter(({ chance }) => !chance);
-    expect(settled).toHaveLength(16);
-    for (const { client, deployment, outcome, features } of settled) {
-      expect(cellOf(run, `${client}/${deployment}`), deployment).toMatchObject({ outcome, features });
-    }
+    const seen = ({ client, deployment, outcome, version, features }) => [
+      client,
+      deployment,
+      outcome,
+      version,
+      features,
+    ];
+    expect(settled.map(({ outcome }) => outcome)).toEqual(expect.arrayContaining(['works', 'degraded', 'broken']));
+    expect(json().cells.map(seen)).toEqual(settled.map(seen));
     expect(code).toBe(0);
   });
 });

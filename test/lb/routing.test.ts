@@ -70,6 +70,13 @@ test.each(['haproxy', 'nginx'] as const)("%s's file holds nothing of a remote se
   ]);
 });
 
+test('a value that HAProxy would read as syntax is not written', () => {
+  const routes = [{ header: 'X-Tier', equals: '}', pool: 'p' }, { pool: 'p' }];
+  const instances = [{ name: 'a', server: 'a', url: 'http://a:3000/mcp' }];
+  const { text, unsupported } = compile('haproxy', [site({ pools: { p: { servers: ['a'] } }, routes }, instances)]);
+  expect([text.includes('X-Tier'), unsupported.get('mcp')]).toEqual([false, expect.stringContaining('"}"')]);
+});
+
 test.skipIf(lacks('nginx'))('an nginx without sticky sessions says so, and serves the rest', async () => {
   // Such an nginx is this one to which "sticky" is an unknown word.
   const folder = scratchFolder();

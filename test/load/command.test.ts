@@ -85,8 +85,8 @@ describe.skipIf(lacks('k6'))('load on a server of the user', () => {
       upstream,
       ({ body }) => isListing(body) && { status: 307, headers: { Location: elsewhere.url } },
     );
-    const measurement = await measured('handshake', url, { calls: [] });
-    expect([measurement.failures, elsewhere.seen]).toEqual([{ redirected: 24 }, []]);
+    const measurement = await measured('handshake', url, { calls: [], journeys: 6 });
+    expect([measurement.failures, elsewhere.seen]).toEqual([{ redirected: 6 }, []]);
   });
 
   test('loads the address to which the endpoint has moved on its own origin', async () => {

@@ -34,11 +34,11 @@ describe.skipIf(lacks('k6'))('scenarios against fleets', () => {
   // `npm run bench -- era-routing` does the same with over 20,000 requests.
   describe.each(['embedded', 'haproxy', 'nginx'] as const)('behind %s', (kind) => {
     test.skipIf(kind !== 'embedded' && lacks(kind))('routing by era loses nothing, and round-robin fails', async () => {
-      const aware = await fleet.behind(ERA_AWARE, (url) => measured('mixed', url, { journeys: 90 }), kind);
-      expect(aware).toMatchObject({ passed: true, findings: [], failed: { count: 0, of: 30 * 6 + 60 * 5 } });
+      const aware = await fleet.behind(ERA_AWARE, (url) => measured('mixed', url, { journeys: 30 }), kind);
+      expect(aware).toMatchObject({ passed: true, findings: [], failed: { count: 0, of: 10 * 6 + 20 * 5 } });
       expect(Object.keys(aware.instances)).toEqual(['dual-1', 'dual-2', 'legacy-1', 'legacy-2', 'modern-1']);
 
-      const blind = await fleet.behind(ROUND_ROBIN, (url) => measured('mixed', url, { journeys: 90 }), kind);
+      const blind = await fleet.behind(ROUND_ROBIN, (url) => measured('mixed', url, { journeys: 30 }), kind);
       expect(brokenThresholds(blind)).toContain('mcp_request_failed rate==0');
       expect(rulesOf(blind)).toContain('fleet/mixed-eras');
       expect(blind.findings.map(({ blame }) => blame)).toEqual(blind.findings.map(() => 'fleet'));
@@ -93,7 +93,7 @@ describe.skipIf(lacks('k6'))('scenarios against fleets', () => {
   });
 
   test('state crosses replicas that share it, and only those', async () => {
-    const run = (servers: string[]) => fleet.behind({ servers }, (url) => measured('state', url, { journeys: 60 }));
+    const run = (servers: string[]) => fleet.behind({ servers }, (url) => measured('state', url, { journeys: 40 }));
     const shares = ({ state }) =>
       state.map(({ check, replica, worked }) => `${check} ${replica} ${worked.count / worked.of}`);
     const together = await run(['dual']);

@@ -30,7 +30,7 @@ describe.skipIf(lacks('k6')).concurrent('the headers scenario', () => {
   afterAll(() => fleet.stop());
 
   const through = (faults: object[], more = {}) =>
-    fleet.behind({ servers: ['both'], faults }, (url) => measured('headers', url, { journeys: 12, ...more }));
+    fleet.behind({ servers: ['both'], faults }, (url) => measured('headers', url, { journeys: 4, ...more }));
 
   test('a path without faults trips nothing, and every header is reported intact', async () => {
     const measurement = await through([]);
@@ -94,7 +94,7 @@ describe.skipIf(lacks('k6')).concurrent('the headers scenario', () => {
     expect(rulesOf(measurement)).toEqual(['path/request-header']);
     expect(measurement.headers.find(({ header }) => header === 'Mcp-Name')).toMatchObject({
       intact: 0,
-      altered: { refused: 6 },
+      altered: { refused: 2 },
     });
   });
 

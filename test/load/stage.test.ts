@@ -79,7 +79,7 @@ describe.skipIf(lacks('k6'))('a server that the lab knows by its URL', () => {
 });
 
 test('without k6 the stage is not run, and says how to get it', async () => {
-  const { results } = await run({}, undefined, { PATH: '' });
+  const { results } = await run({ servers: { old: { ...servers.old, replicas: 1 } } }, undefined, { PATH: '' });
   expect(results().load).toEqual({ status: 'not-run', reason: expect.stringContaining('install-k6') });
 });
 
