@@ -3,7 +3,7 @@ import type { RehearseDocument } from '../core/results/rehearsal.ts';
 import type { Benchmark, Figure } from './benchmark.ts';
 import { CLI, timeNode } from './measure.ts';
 
-const USUAL_STEP_CALLS = 750;
+const USUAL_STEP_CALLS = 720;
 const STAGED = ['rehearse', '--old', 'legacy-2025-11-25', '--new', 'dual', '--plan', 'staged', '--balancer', 'haproxy'];
 
 const rehearse: Benchmark = async () => {

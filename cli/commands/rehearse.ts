@@ -31,7 +31,7 @@ export const rehearse: DeclareCommand = (program, signal) => {
       '--step-calls <count>',
       'how many calls to make in each step',
       positive('--step-calls', { whole: true, most: 100_000 }),
-      750,
+      720,
     )
     .option('--attach', "inside Compose: use the Compose file's services instead of starting any");
   addOutputOptions(withTargetOptions(command))

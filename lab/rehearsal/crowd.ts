@@ -13,7 +13,7 @@ export const LEAST_CALLS = 3;
 /** After this long a step makes do with the least, so that a slow tool does not stretch it. */
 const LONGEST_STEP_MS = 10_000;
 /** Each kind of client arrives once for so many of a step's calls. */
-const CALLS_PER_ARRIVAL = 150;
+const CALLS_PER_ARRIVAL = 240;
 const MOST_ARRIVALS = 20;
 
 export interface Outcome {
@@ -83,7 +83,10 @@ export class Crowd {
     this.#running.push(Promise.allSettled(admissions));
     await Promise.all([...admissions, this.settle()]);
     const deadline = this.elapsedMs + LONGEST_STEP_MS;
-    this.#demand(this.#present().length > 0 ? calls : 0, Math.min(Math.ceil(calls / CALLS_PER_ARRIVAL), MOST_ARRIVALS));
+    // Calls that met the changes count too, for up to half of the step.
+    const made = this.outcomes.filter(({ kind, step }) => kind === 'call' && step === this.#step).length;
+    const left = Math.max(calls - made, calls / 2);
+    this.#demand(this.#present().length > 0 ? left : 0, Math.min(Math.ceil(calls / CALLS_PER_ARRIVAL), MOST_ARRIVALS));
     await this.#until(() => {
       if (this.elapsedMs > deadline) this.#wanted = 0;
       return this.#wanted <= 0 && [...this.#arrivals, ...this.#present()].every(({ owes }) => owes <= 0);

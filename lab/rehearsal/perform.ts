@@ -13,7 +13,7 @@ import { commandsFor } from './runbook.ts';
 import { strandingOf, talliesOf, timelineOf } from './tally.ts';
 import type { Venue } from './visitor.ts';
 
-const PAUSE_MS = 10;
+const PAUSE_MS = 1;
 /** Servers that others use get a small fraction of the traffic. */
 const GENTLE_PAUSE_MS = 250;
 const MOST_MESSAGE_CHARACTERS = 300;
