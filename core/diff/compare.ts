@@ -95,14 +95,23 @@ function withoutAddress(exchange: Exchange): Exchange {
   return { ...exchange, reply: { ...reply, body: reply.body.replaceAll(host, '<own address>') } };
 }
 
+function withoutBody(exchange: Exchange): Exchange {
+  return exchange.reply ? { ...exchange, reply: { ...exchange.reply, body: '' } } : exchange;
+}
+
+/** A reply that repeats an earlier one teaches nothing, and a large one is slow to take apart. */
+function distinct(olds: readonly Exchange[]): Exchange[] {
+  const keyOf = (exchange: Exchange): string => partsOf(withoutBody(exchange)).raw + exchange.reply?.body;
+  return [...new Map(olds.map((exchange) => [keyOf(exchange), exchange])).values()];
+}
+
 /** Compares the new build's reply with the old build's replies to the same request, which show what is volatile. */
 export function compareReplies(olds: readonly Exchange[], fresh: Exchange, ignored: readonly string[] = []): Compared {
   const comparer = new Comparer(ignored);
-  const [before, after] = [olds.map(withoutAddress), withoutAddress(fresh)];
+  const [before, after] = [distinct(olds).map(withoutAddress), withoutAddress(fresh)];
   // Most bodies are equal, and need not be parsed.
   const isSameBody = before.every(({ reply }) => reply?.body === after.reply?.body);
-  const parts = (exchange: Exchange): Part =>
-    partsOf(isSameBody && exchange.reply ? { ...exchange, reply: { ...exchange.reply, body: '' } } : exchange);
+  const parts = (exchange: Exchange): Part => partsOf(isSameBody ? withoutBody(exchange) : exchange);
   comparer.compare('reply', before.map(parts), parts(after));
   if (after.reply?.body !== fresh.reply?.body)
     comparer.masked.set("the server's own address", 'the builds listen apart');

@@ -12,6 +12,9 @@ export interface Part {
   layout?: string;
 }
 
+/** Anything deeper is compared as one piece. */
+const MOST_DEPTH = 100;
+
 const text = (raw: string): Part => ({ kind: 'text', raw });
 
 function nameOf(item: Node): unknown {
@@ -25,11 +28,11 @@ function placesOfItems(items: readonly Node[], where: string): string[] {
   return items.map((_, position) => `${where}[${areNamed ? names[position] : position}]`);
 }
 
-function jsonPart(source: string, node: Node, where: string): Part {
+function jsonPart(source: string, node: Node, where: string, depth = 0): Part {
   const end = node.offset + node.length;
   const raw = source.slice(node.offset, end);
   const { type, children } = node;
-  if (children === undefined) return { kind: type, raw };
+  if (children === undefined || depth === MOST_DEPTH) return { kind: type, raw };
   const values = type === 'array' ? children : children.map((property) => property.children?.[1] as Node);
   const places =
     type === 'array'
@@ -40,11 +43,21 @@ function jsonPart(source: string, node: Node, where: string): Part {
   let from = node.offset;
   values.forEach((value, position) => {
     const place = places[position] as string;
-    inner.set(inner.has(place) ? `${place} (${position})` : place, jsonPart(source, value, place));
+    inner.set(inner.has(place) ? `${place} (${position})` : place, jsonPart(source, value, place, depth + 1));
     layout += `${source.slice(from, value.offset)}…`;
     from = value.offset + value.length;
   });
   return { kind: type, raw, inner, layout: layout + source.slice(from, end) };
+}
+
+function messagePart(json: string, where: string): Part {
+  try {
+    return jsonPart(json, parseTree(json) as Node, where);
+  } catch (error) {
+    // The parser recurses, and runs out of stack some thousands of levels down.
+    if (error instanceof RangeError) return text(json);
+    throw error;
+  }
 }
 
 /** The JSON texts in a body, and what frames them. An SSE comment is left out, since keep-alives go by the clock. */
@@ -77,7 +90,7 @@ export function partsOf(exchange: Exchange): Part {
     ...messages.map((json, position): [string, Part] => {
       const isLast = position === messages.length - 1;
       const place = isLast ? 'message' : `message ${position + 1}`;
-      return [place, jsonPart(json, parseTree(json) as Node, isLast ? '' : place)];
+      return [place, messagePart(json, isLast ? '' : place)];
     }),
   ]);
   return { kind: 'reply', raw: JSON.stringify([...inner].map(([place, { raw }]) => [place, raw])), inner };

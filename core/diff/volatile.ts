@@ -6,15 +6,15 @@ const WORD = /([\w.:+/=-]+)/;
 const wordsOf = ({ raw }: Part): string[] => raw.split(WORD);
 
 /** The readable pieces of a word, such as `job` and `ok` in `job:17:ok`. */
-function labelsIn(word = ''): string[] {
-  return word.split(/[_.:+/=-]/).filter((piece) => /^[a-z]+\d?$/i.test(piece));
+function labelsIn(word = ''): Set<string> {
+  return new Set(word.split(/[_.:+/=-]/).filter((piece) => /^[a-z]+\d?$/i.test(piece)));
 }
 
 /** A word that is steady must stay. One that varies must keep its steady labels. */
 function fitsWord(olds: readonly (string | undefined)[], fresh: string | undefined): boolean {
   if (olds.every((word) => word === olds[0])) return fresh === olds[0];
-  const steady = labelsIn(olds[0]).filter((label) => olds.every((word) => labelsIn(word).includes(label)));
-  return steady.every((label) => labelsIn(fresh).includes(label));
+  const [before, after] = [olds.map(labelsIn), labelsIn(fresh)];
+  return [...(before[0] ?? [])].every((label) => after.has(label) || before.some((labels) => !labels.has(label)));
 }
 
 function keepsOpening(olds: readonly string[][], fresh: readonly string[]): boolean {

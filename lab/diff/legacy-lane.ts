@@ -2,7 +2,7 @@ import { discover, greet, nameOfCall, STREAM, type Walk, walkLegacyLane } from '
 import type { Wire } from '../../clients/wire/wire.ts';
 import type { Redactor } from '../../core/capture/redact.ts';
 import { REDACTED } from '../../core/capture/secrets.ts';
-import { compareReplies } from '../../core/diff/compare.ts';
+import { type Compared, compareReplies } from '../../core/diff/compare.ts';
 import { CouldNotTell } from '../../core/errors.ts';
 import { clip } from '../../core/evidence.ts';
 import type { Exchange } from '../../core/exchange.ts';
@@ -29,6 +29,8 @@ export interface Replies {
   olds: Exchange[];
   fresh: Exchange;
 }
+
+type Judged = Replies & Compared;
 
 export interface LaneComparison extends Pick<DiffDocument, 'comparisons' | 'masked' | 'control'> {
   changed: Replies[];
@@ -71,9 +73,14 @@ function paired(olds: readonly Walk[], fresh: Walk): { replies: Replies[]; skipp
   return { replies, skipped };
 }
 
+function judged(replies: Replies, { ignored }: LaneOptions): Judged {
+  return { ...replies, ...compareReplies(replies.olds, replies.fresh, ignored) };
+}
+
+const differs = ({ differences }: Compared): boolean => differences.length > 0;
+
 /** Differences are found in the raw replies, so that redaction hides none, and quoted from the redacted ones. */
-function quoted({ olds, fresh }: Replies, { redactor, ignored }: LaneOptions): Difference[] {
-  const { differences } = compareReplies(olds, fresh, ignored);
+function quoted({ olds, fresh, differences }: Judged, { redactor, ignored }: LaneOptions): Difference[] {
   if (differences.length === 0) return [];
   const safe = compareReplies(redactor.trace(olds), redactor.exchange(fresh), ignored).differences;
   const byPlace = new Map(safe.map((difference) => [`${difference.change} ${difference.where}`, difference]));
@@ -84,8 +91,8 @@ function quoted({ olds, fresh }: Replies, { redactor, ignored }: LaneOptions): D
   });
 }
 
-function masksOf(replies: readonly Replies[], { redactor, ignored }: LaneOptions): Mask[] {
-  const masks = replies.flatMap(({ olds, fresh }) => [...compareReplies(olds, fresh, ignored).masked]);
+function masksOf(replies: readonly Judged[], { redactor }: LaneOptions): Mask[] {
+  const masks = replies.flatMap(({ masked }) => [...masked]);
   return [...groupBy(masks, (mask) => mask.join()).values()].map((same) => {
     const [where, reason] = same[0] as [string, string];
     return { where: redactor.text(where), reason, exchanges: same.length };
@@ -103,7 +110,7 @@ function plantedControl(replies: readonly Replies[], options: LaneOptions): Diff
     ...original,
     reply: { ...original.reply, body: original.reply.body.replace(opening, '$&"planted":true,') },
   };
-  const [seen] = quoted({ ...sample, fresh }, options);
+  const [seen] = quoted(judged({ ...sample, fresh }, options), options);
   if (!seen) throw new CouldNotTell('A change planted as a control went unseen, so too much is masked to tell.');
   return { source: 'planted change', seen };
 }
@@ -112,20 +119,20 @@ async function modernControl(options: LaneOptions): Promise<DiffDocument['contro
   const { wires } = options;
   const [first, fresh, second] = [await discover(wires.old), await discover(wires.new), await discover(wires.old)];
   if ([first, fresh, second].some(({ reply }) => reply === undefined)) return undefined;
-  const [seen] = quoted({ name: 'server/discover', olds: [first, second], fresh }, options);
+  const [seen] = quoted(judged({ name: 'server/discover', olds: [first, second], fresh }, options), options);
   return seen && { source: 'modern lane', seen };
 }
 
 /** The new build is walked between two walks of the old, so that whatever moves with the clock is seen to move. */
 export async function compareLegacyLane(options: LaneOptions): Promise<LaneComparison> {
-  const { wires, call, ignored } = options;
+  const { wires, call } = options;
   const olds = [await walked(wires.old, 'old', call)];
   const fresh = await walked(wires.new, 'new', call);
-  const differs = (one: Replies): boolean => compareReplies(one.olds, one.fresh, ignored).differences.length > 0;
   do olds.push(await walked(wires.old, 'old', call));
-  while (olds.length < MOST_OLD_WALKS && paired(olds, fresh).replies.some(differs));
+  while (olds.length < MOST_OLD_WALKS && paired(olds, fresh).replies.some((one) => differs(judged(one, options))));
 
-  const { replies, skipped } = paired(olds, fresh);
+  const { replies: pairs, skipped } = paired(olds, fresh);
+  const replies = pairs.map((one) => judged(one, options));
   options.redactor.trace([...wires.old.trace, ...wires.new.trace]);
   const planted = plantedControl(replies, options);
   if (replies.length < LEAST_COMPARED) {

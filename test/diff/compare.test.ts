@@ -52,6 +52,11 @@ test('event ids and keep-alive comments are no change, and a change of framing i
   expect(changes(olds, reply('{"a":1}'))).toEqual(['changed header content-type', 'changed body']);
 });
 
+test.each([150, 100_000])('a change %i levels down is seen', (depth) => {
+  const nested = (value) => reply(`{"a":${'['.repeat(depth)}${value}${']'.repeat(depth)}}`);
+  expect(changes([nested(1), nested(1)], nested(2))).toHaveLength(1);
+});
+
 test('an ignored place may name every entry of a list', () => {
   const list = (text) => reply(`{"t":[{"name":"x","about":"${text}"}]}`);
   expect(changes([list('one'), list('one')], list('two'), ['t[*].about'])).toEqual([]);
