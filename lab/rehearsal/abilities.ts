@@ -6,17 +6,18 @@ import { HEADER, laneOfVersion } from '../../core/protocol.ts';
 import { openStream } from '../../core/requests.ts';
 import { LISTINGS, type Venue, type Visitor } from './visitor.ts';
 
+const STREAM = 'list-changed';
+
 /** For each ability that could be tried, whether the client has it. */
 export type Abilities = Map<string, boolean>;
 
 /** A lost notification shows only as silence, so the server is asked whether it still serves the stream. */
-async function hasStream({ seen, connection }: Visitor, { target, signal }: Venue): Promise<boolean | undefined> {
-  if (seen.stream?.reply?.status !== 200) return undefined;
+async function hasLostStream({ seen, connection }: Visitor, { target, signal }: Venue): Promise<boolean> {
+  if (seen.stream?.reply?.status !== 200) return false;
   const session = { version: connection.version() ?? '', id: headerValue(seen.stream.request.headers, HEADER.session) };
   const wire = openHttpWire(target, { signal, timeoutMs: 1000 });
   const { status } = await wire.send(openStream(session), { until: () => true }).finally(() => wire.close());
-  // 409 means that the client's own stream is open.
-  return status === 200 || status === 409 ? true : status === 405 ? false : undefined;
+  return status === 405;
 }
 
 export async function abilitiesOf(visitor: Visitor, venue: Venue, before?: Abilities): Promise<Abilities> {
@@ -30,10 +31,9 @@ export async function abilitiesOf(visitor: Visitor, venue: Venue, before?: Abili
       for (const name of names) abilities.set(kind + name, true);
     });
   }
-  const streams = await hasStream(visitor, venue);
-  if (streams !== undefined) abilities.set('list-changed', streams);
+  if (before !== undefined && (await hasLostStream(visitor, venue))) abilities.set(STREAM, false);
   const features = venue.hasCatalogue ? (client.features[laneOfVersion(connection.version() ?? '')] ?? []) : [];
-  for (const feature of features.filter((one) => one !== 'list-changed' && before?.get(one) !== false)) {
+  for (const feature of features.filter((one) => one !== STREAM && before?.get(one) !== false)) {
     const trial = { connection, backgroundError: visitor.backgroundError, isOver: () => false };
     const mishap = await attempt(() => FEATURE_CHECKS[feature](trial));
     // A request that went astray in a mixed pool says nothing of the feature.
@@ -44,5 +44,6 @@ export async function abilitiesOf(visitor: Visitor, venue: Venue, before?: Abili
 }
 
 export function lostSince(before: Abilities, now: Abilities): string[] {
-  return [...before].filter(([name, had]) => had && now.get(name) === false).map(([name]) => name);
+  // The stream is tried only by a client that had one.
+  return [...now].filter(([name, has]) => !has && (name === STREAM || before.get(name))).map(([name]) => name);
 }
