@@ -32,7 +32,7 @@ export async function followMigrationPage(way: 'As commands' | 'As images') {
 
   expect(output).toMatch(/legacy lane is unchanged in all \d+/);
   expect(output).toMatch(/Old .*\(legacy:.*\n *New .*\(dual:/);
-  expect(output).toContain('The staged plan lost nothing');
+  expect(output).toContain('The staged plan lost no call');
   expect(output).toMatch(/rolling +[\d,]+ +[1-9]/);
   const { cells } = JSON.parse(readFileSync(join(folder, 'results.json'), 'utf8'));
   const pinned = cells.filter(({ client }) => client === 'sdk2-pinned');
