@@ -65,3 +65,24 @@ describe('one server under the load of the probe', () => {
     expect(couldNotTell).toMatch(/Session not found/);
   });
 });
+
+test('tool lists that take several pages are not passed as equal', async () => {
+  const url = await mutant(await stock('modern'), {
+    answer: ({ message }, asked) => {
+      if (message?.result?.tools && !asked.message.params?.cursor) message.result.nextCursor = 'more';
+    },
+  });
+  const { untested } = await probed(url);
+  expect(untested).toContainEqual({ rule: 'fleet/mixed-features', reason: expect.stringMatching(/page/) });
+});
+
+test('a rewritten version header is one finding, also when the server does not say which header is wrong', async () => {
+  const url = await mutant(await stock('dual'), {
+    request: (asked) => {
+      if (asked.isModern) return rpcError(asked, 400, -32020, 'Header mismatch');
+      asked.headers['mcp-protocol-version'] &&= '2025-06-18';
+      return undefined;
+    },
+  });
+  expect((await probed(url)).found).toEqual(['violation path/request-header']);
+});

@@ -7,8 +7,8 @@ import type { Decoded, DecodedTrace } from '../../decoder.ts';
 import { perEndpoint } from '../../endpoints.ts';
 import { type Lane, NEWEST_MODERN, REVISIONS, specLink } from '../../protocol.ts';
 import { describeReply } from '../../replies.ts';
-import { type Failure, fail, pass, type Rule, type Verdict } from '../../rule.ts';
-import { groupBy } from '../../views.ts';
+import { type Failure, fail, pass, type Rule, untested, type Verdict } from '../../rule.ts';
+import { groupBy, withMethod } from '../../views.ts';
 
 export const TOO_FEW = 'No opening request was answered twice, so instances could not be compared.';
 const VERSIONING = specLink(NEWEST_MODERN, 'basic/versioning');
@@ -89,7 +89,11 @@ export const mixedVersions: Rule = {
 function judgeTools(endpoint: DecodedTrace): Verdict | undefined {
   const compared = comparableLists(endpoint).map(toolKinds);
   const kinds = compared.find(({ length }) => length > 1);
-  if (!kinds) return compared.length > 0 ? pass : undefined;
+  if (!kinds) {
+    const isPaged = withMethod(endpoint, 'tools/list').some(({ result }) => result?.nextCursor);
+    if (isPaged) return untested('The tool list takes more than one page, so only the capabilities were compared.');
+    return compared.length > 0 ? pass : undefined;
+  }
   const [usual, ...odd] = kinds.map(({ members }: Kind) => members);
   return fail({ ...difference(usual ?? [], odd.flat(), describeKinds(kinds)), field: 'tools' });
 }
