@@ -72,6 +72,10 @@ export function isRefused({ error, status }: Decoded): boolean {
 const isModernAttempt = ({ asked, method }: Decoded): boolean =>
   method !== 'initialize' && (asked === 'modern' || method === 'server/discover');
 
+/** A client's own words in a log. With no status or JSON-RPC in them, they do not show that it sent anything. */
+const isComplaint = (decoded: Decoded): boolean =>
+  decoded.status === undefined && decoded.framing === 'other' && !shows(decoded, 'request-body');
+
 function handshakeOf(decoded: Decoded, stream: Decoded | undefined): Handshake | undefined {
   const isRedirect = Math.trunc((decoded.status ?? 0) / 100) === 3;
   if (decoded.method !== 'initialize' || isRefused(decoded) || isRedirect || decoded.exchange.failure) return undefined;
@@ -103,7 +107,10 @@ class Grouping {
     this.#parties.set(key, party);
     const named = this.#byName(decoded, key);
     const conversation = named ?? this.#byOrder(decoded, party) ?? this.#start(key);
-    const isLater = decoded.method !== 'initialize' && !(decoded.meta?.[META.version] && !decoded.sessionSent);
+    const isLater =
+      decoded.method !== 'initialize' &&
+      !isComplaint(decoded) &&
+      !(decoded.meta?.[META.version] && !decoded.sessionSent);
     const own = conversation.handshake ? [conversation.handshake] : [];
     const under = named ? own : conversation === party.legacy && !party.hasUnseenHandshake ? party.handshakes : [];
     conversation.turns.push({ decoded, under: isLater && decoded.method !== 'server/discover' ? under : [] });

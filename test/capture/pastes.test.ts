@@ -177,3 +177,15 @@ test('an error with deeply nested data is read', () => {
   const data = '['.repeat(20_000) + ']'.repeat(20_000);
   expect(gist(`{"error":{"code":-32020,"message":"No","data":${data}}}`).summary).toContain('header missing');
 });
+
+test("a client's complaint about a counter-offer is not taken for a request that it sent", () => {
+  const text = logged(
+    opening(),
+    OPENED.replace(NEW, OLD),
+    `[error] Server's protocol version is not supported: ${OLD}`,
+  );
+  const rules = (...clientVersions: string[]) =>
+    explainText(text, { clientVersions }).explanation.findings.map(({ rule }) => rule);
+  expect(rules(NEW)).toEqual([]);
+  expect(rules(OLD, NEW)).toEqual(['client/refused-counter-offer']);
+});
