@@ -1,5 +1,5 @@
 // Bundles the project's own code into a flat dist/. Dependencies stay as npm installed them, so the SDKs are unpatched.
-import { readdirSync, rmSync } from 'node:fs';
+import { readdirSync } from 'node:fs';
 import { build } from 'esbuild';
 
 const programs = {
@@ -37,7 +37,7 @@ export function bundle(entryPoints) {
   });
 }
 
-rmSync('dist', { recursive: true, force: true });
+// dist/ is not emptied first, because another run may be using it.
 await bundle(programs);
 
 // Each k6 scenario becomes one file that imports only k6, which is what an installed package and the k6 operator need.
