@@ -1,7 +1,7 @@
 // The whole probe, census included, beside the official conformance suite's two requirement sets, on one server.
 import { connect, createServer, type Socket } from 'node:net';
 import { DEFAULT_SAMPLES } from '../core/census/census.ts';
-import { NEWEST_LEGACY, NEWEST_MODERN } from '../core/protocol.ts';
+import { FIRST_MODERN, NEWEST_LEGACY } from '../core/protocol.ts';
 import type { ProbeResult } from '../core/results/probe.ts';
 import { startChild } from '../system/child.ts';
 import { packagePath } from '../system/paths.ts';
@@ -48,7 +48,7 @@ const probeSpeed: Benchmark = async ({ scratch, signal }) => {
   try {
     await untilListening('The dual-era server', server, port, { signal });
     const [modern, legacy] = [
-      await timeSuite(port, NEWEST_MODERN, scratch),
+      await timeSuite(port, FIRST_MODERN, scratch),
       await timeSuite(port, NEWEST_LEGACY, scratch),
     ];
     const [usual, tenfold] = [await timeProbe(port), await timeProbe(port, 10 * DEFAULT_SAMPLES)];

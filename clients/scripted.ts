@@ -2,7 +2,7 @@
 import { decodeExchange } from '../core/decode.ts';
 import type { Decoded } from '../core/decoder.ts';
 import { type JsonObject, stringsIn } from '../core/jsonrpc.ts';
-import { isRevision, META, MODERN_ERROR_CODES, NEWEST_LEGACY, NEWEST_MODERN } from '../core/protocol.ts';
+import { FIRST_MODERN, isRevision, META, MODERN_ERROR_CODES, NEWEST_LEGACY } from '../core/protocol.ts';
 import { type Draft, initialized, legacyRequest, modernRequest, type Session } from '../core/requests.ts';
 import { selectedVersion } from '../core/views.ts';
 import { toBase64 } from '../system/base64.ts';
@@ -45,7 +45,7 @@ export class ScriptedClient {
 
   async #connect(): Promise<boolean> {
     const { result, error } = await this.#request('server/discover');
-    if (stringsIn(result?.supportedVersions).includes(NEWEST_MODERN)) return true;
+    if (stringsIn(result?.supportedVersions).includes(FIRST_MODERN)) return true;
     const isModernError = MODERN_ERROR_CODES.includes(error?.code ?? 0);
     const fallsBack = isModernError ? this.#mistake === 'always-falls-back' : this.#mistake !== 'never-falls-back';
     return fallsBack && this.#handshake();

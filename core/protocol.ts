@@ -4,7 +4,8 @@ export const REVISIONS = [...LEGACY_REVISIONS, ...MODERN_REVISIONS] as const;
 export type Revision = (typeof REVISIONS)[number];
 
 export const NEWEST_LEGACY = LEGACY_REVISIONS[LEGACY_REVISIONS.length - 1] as Revision;
-export const NEWEST_MODERN = MODERN_REVISIONS[MODERN_REVISIONS.length - 1] as Revision;
+/** What scripted requests ask for, so that listing a later revision does not turn today's servers away. */
+export const FIRST_MODERN: Revision = MODERN_REVISIONS[0];
 /** The first revision in which requests after the handshake carry the version header. */
 export const VERSION_HEADER_SINCE: Revision = '2025-06-18';
 
@@ -62,7 +63,7 @@ export function isRevision(version: unknown): version is Revision {
 
 /** Versions are dates, so an unpublished one still falls on one side of the change. */
 export function laneOfVersion(version: string): Lane {
-  return /^\d{4}-\d\d-\d\d$/.test(version) && version >= MODERN_REVISIONS[0] ? 'modern' : 'legacy';
+  return /^\d{4}-\d\d-\d\d$/.test(version) && version >= FIRST_MODERN ? 'modern' : 'legacy';
 }
 
 export function specLink(revision: Revision, page: string): string {

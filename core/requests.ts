@@ -1,6 +1,6 @@
 import type { HeaderLine, WireRequest } from './exchange.ts';
 import { asObject, asString, type JsonObject } from './jsonrpc.ts';
-import { HEADER, META, NAME_SOURCE, NEWEST_MODERN, VERSION_HEADER_SINCE } from './protocol.ts';
+import { FIRST_MODERN, HEADER, META, NAME_SOURCE, VERSION_HEADER_SINCE } from './protocol.ts';
 
 /** A request before it has a destination. */
 export type Draft = Omit<WireRequest, 'url'>;
@@ -92,7 +92,7 @@ export interface ModernOptions {
 }
 
 export function modernRequest(id: RequestId, method: string, options: ModernOptions): Draft {
-  const { toBase64, params = {}, version = NEWEST_MODERN, capabilities = {} } = options;
+  const { toBase64, params = {}, version = FIRST_MODERN, capabilities = {} } = options;
   const nameSource = NAME_SOURCE.get(method);
   const mirrored: HeaderLine[] = [
     ...(nameSource === undefined ? [] : [[HEADER.name, String(params[nameSource])] as HeaderLine]),

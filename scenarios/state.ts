@@ -6,7 +6,7 @@
 import type { Decoded } from '../core/decoder.ts';
 import { asObject, asString, type JsonObject } from '../core/jsonrpc.ts';
 import { isUnanswered, OK, outcomeOf, RATE_LIMITED, TOOL_ERROR } from '../core/outcome.ts';
-import { NEWEST_MODERN } from '../core/protocol.ts';
+import { FIRST_MODERN } from '../core/protocol.ts';
 import { type Draft, modernRequest } from '../core/requests.ts';
 import { Conversation, countJourney } from './lib/conversation.ts';
 import { toBase64 } from './lib/http.ts';
@@ -72,6 +72,6 @@ export default function (found: Survey): void {
   while (Math.random() < 0.5) conversation.take(discover);
   const hasState = minted !== undefined && asString(minted.decoded.result?.requestState) !== undefined;
   const replica = hasState ? redeem(found, conversation, minted) : 'none';
-  countJourney(conversation, 'modern', NEWEST_MODERN);
+  countJourney(conversation, 'modern', FIRST_MODERN);
   conversation.close(`state ${replica}`);
 }

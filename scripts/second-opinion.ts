@@ -6,7 +6,7 @@ import { peer } from '../bench/peers.ts';
 import { probe } from '../clients/probe/probe.ts';
 import { TOOL } from '../core/catalogue.ts';
 import { clip } from '../core/evidence.ts';
-import { NEWEST_LEGACY, NEWEST_MODERN } from '../core/protocol.ts';
+import { FIRST_MODERN, NEWEST_LEGACY } from '../core/protocol.ts';
 import { loadLab } from '../lab/file/load.ts';
 import type { Lab, LabDeployment } from '../lab/lab.ts';
 import { openLauncher } from '../lab/launch/open.ts';
@@ -79,7 +79,7 @@ const rows = readFileSync(packagePath(PAGE), 'utf8').split('\n');
 
 async function compare(name: string, url: string): Promise<void> {
   const { result } = await probe({ url, headers: [], call: CALL }, {});
-  const revisions = { legacy: [NEWEST_LEGACY], modern: [NEWEST_MODERN], dual: [NEWEST_LEGACY, NEWEST_MODERN] };
+  const revisions = { legacy: [NEWEST_LEGACY], modern: [FIRST_MODERN], dual: [NEWEST_LEGACY, FIRST_MODERN] };
   if (result.era === 'mixed' || result.era === 'unknown') throw new Error(`The era of ${name} is ${result.era}.`);
   const checks: Check[] = [];
   for (const revision of revisions[result.era]) checks.push(...(await suiteChecks(url, revision)));

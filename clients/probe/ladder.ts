@@ -1,5 +1,5 @@
 import type { Decoded } from '../../core/decoder.ts';
-import { HEADER, NEWEST_LEGACY, NEWEST_MODERN } from '../../core/protocol.ts';
+import { FIRST_MODERN, HEADER, NEWEST_LEGACY } from '../../core/protocol.ts';
 import { type Draft, initialize, legacyRequest } from '../../core/requests.ts';
 import type { Wire } from '../wire/wire.ts';
 import { modernDraft, sendWrong, setFields, setHeader } from './asker.ts';
@@ -15,7 +15,7 @@ const PREFIX = 'io.modelcontextprotocol/';
  */
 export async function climbLadder(wire: Wire, discover: Decoded, handshake: Decoded): Promise<Step[]> {
   const sound = (): Draft => modernDraft(wire, 'server/discover');
-  const misspelled = { [`${PREFIX}protocol-version`]: NEWEST_MODERN, [`${PREFIX}client-capabilities`]: {} };
+  const misspelled = { [`${PREFIX}protocol-version`]: FIRST_MODERN, [`${PREFIX}client-capabilities`]: {} };
   const { params } = JSON.parse(initialize(0, NEWEST_LEGACY).body);
   const rungs: [string, Draft | Decoded][] = [
     [`initialize for ${handshake.version}`, handshake],

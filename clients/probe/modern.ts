@@ -1,5 +1,5 @@
 import type { Decoded } from '../../core/decoder.ts';
-import { HEADER, META, NAME_SOURCE, NEWEST_MODERN } from '../../core/protocol.ts';
+import { FIRST_MODERN, HEADER, META, MODERN_REVISIONS, NAME_SOURCE } from '../../core/protocol.ts';
 import { base64HeaderValue, type Draft } from '../../core/requests.ts';
 import { ABSENT } from '../../core/rules/server/modern-errors.ts';
 import type { ToolCall } from '../../core/target.ts';
@@ -36,7 +36,7 @@ function headerMistakes(wire: Wire, discover: Decoded): Mistakes {
     'has another version in _meta than in the header': setHeader(
       modernDraft(wire, 'server/discover', { version: FUTURE_VERSION }),
       HEADER.version,
-      NEWEST_MODERN,
+      FIRST_MODERN,
     ),
     [`leaves out ${HEADER.name}`]: setHeader(named(), HEADER.name, undefined),
     [`has another name in ${HEADER.name}`]: setHeader(named(), HEADER.name, `${name}-other`),
@@ -68,6 +68,17 @@ export function sendFutureVersion(wire: Wire): Promise<Decoded> {
   return wire.send(modernDraft(wire, 'server/discover', { version: FUTURE_VERSION }), options);
 }
 
+/** A revision is proven by a request that names it. */
+function tryLaterRevisions(wire: Wire): Promise<Decoded[]> {
+  const discoverAt = (version: string): Promise<Decoded> =>
+    sendWrong(
+      wire,
+      `names ${version}, which the server may not speak`,
+      modernDraft(wire, 'server/discover', { version }),
+    );
+  return Promise.all(MODERN_REVISIONS.slice(1).map(discoverAt));
+}
+
 /** Questions a modern lane that has answered `server/discover`. */
 export async function examineModern(wire: Wire, discover: Decoded): Promise<void> {
   const ask = modernAsker(wire);
@@ -75,6 +86,7 @@ export async function examineModern(wire: Wire, discover: Decoded): Promise<void
     useOperations(ask, discover),
     offers(discover, 'resources') && ask('resources/read', { uri: ABSENT_URI }),
     sendMistakes(wire, bodyMistakes(wire)),
+    wire.transport === 'http' && tryLaterRevisions(wire),
     wire.transport === 'http' && sendFutureVersion(wire),
     wire.transport === 'http' && sendMistakes(wire, headerMistakes(wire, discover)),
   ]);

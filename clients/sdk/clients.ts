@@ -1,6 +1,6 @@
 // What each built-in client is. An SDK is loaded only when its client first connects.
 import { FEATURES, type Feature } from '../../core/catalogue.ts';
-import { type Era, LEGACY_REVISIONS, NEWEST_MODERN, REVISIONS, type Revision } from '../../core/protocol.ts';
+import { type Era, FIRST_MODERN, LEGACY_REVISIONS, type Revision } from '../../core/protocol.ts';
 import type { LaneFeatures } from '../subject.ts';
 import type { CreateConnection } from './connection.ts';
 
@@ -74,17 +74,17 @@ export const SDK_CLIENTS: readonly SdkClient[] = [
     name: 'sdk2-auto',
     about: 'The 2.x SDK in auto mode: it tries discovery, and falls back to the handshake.',
     era: 'dual',
-    versions: REVISIONS,
+    versions: [...LEGACY_REVISIONS, FIRST_MODERN],
     features: { legacy: WITH_ELICITATION, modern: FEATURES },
     load: async () => (await import('./modern.ts')).modernConnections({ mode: 'auto' }),
   },
   {
     ...SECOND_MAJOR,
     name: 'sdk2-pinned',
-    about: `The 2.x SDK pinned to ${NEWEST_MODERN}.`,
+    about: `The 2.x SDK pinned to ${FIRST_MODERN}.`,
     era: 'modern',
-    versions: [NEWEST_MODERN],
+    versions: [FIRST_MODERN],
     features: { modern: FEATURES },
-    load: async () => (await import('./modern.ts')).modernConnections({ mode: { pin: NEWEST_MODERN } }),
+    load: async () => (await import('./modern.ts')).modernConnections({ mode: { pin: FIRST_MODERN } }),
   },
 ];

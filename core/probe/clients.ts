@@ -1,7 +1,7 @@
 import { failedAlike, failsOnlyUnderLoad, reachedFailing, trials } from '../census/failures.ts';
 import type { Decoded, DecodedTrace } from '../decoder.ts';
 import { HEADER_MISMATCH, isUnanswered, OK, outcomeOf, RATE_LIMITED, SESSION_LOST, UNAUTHORIZED } from '../outcome.ts';
-import { ERROR, type Lane, LEGACY_REVISIONS, NEWEST_LEGACY, NEWEST_MODERN } from '../protocol.ts';
+import { ERROR, FIRST_MODERN, type Lane, LEGACY_REVISIONS, NEWEST_LEGACY } from '../protocol.ts';
 import { describeReply } from '../replies.ts';
 import type { Finding } from '../results/finding.ts';
 import type { ClientFit } from '../results/probe.ts';
@@ -88,11 +88,11 @@ function legacyFit(trace: DecodedTrace, revision: string, findings: readonly Fin
 function modernFit(trace: DecodedTrace, findings: readonly Finding[]): Fit {
   const tries = discoveries(trace).filter(isTelling);
   const [first] = tries;
-  if (tries.some(isModernResult)) return fitAfterOpening(trace, 'modern', findings, NEWEST_MODERN);
+  if (tries.some(isModernResult)) return fitAfterOpening(trace, 'modern', findings, FIRST_MODERN);
   if (first?.error?.code === ERROR.headerMismatch)
     return { outcome: 'broken', reason: `server/discover gets ${describeReply(first)}` };
   const isLegacyOnly = first !== undefined || trace[0]?.exchange.transport === 'stdio';
-  return isLegacyOnly ? { outcome: 'refused', reason: `there is no ${NEWEST_MODERN} lane` } : { outcome: 'unknown' };
+  return isLegacyOnly ? { outcome: 'refused', reason: `there is no ${FIRST_MODERN} lane` } : { outcome: 'unknown' };
 }
 
 function dualFit(trace: DecodedTrace, modern: Fit, legacy: Fit): Fit {

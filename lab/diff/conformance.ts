@@ -3,7 +3,7 @@ import { tmpdir } from 'node:os';
 import { basename, dirname, join, resolve } from 'node:path';
 import { z } from 'zod';
 import { CouldNotTell, messageOf } from '../../core/errors.ts';
-import { NEWEST_LEGACY, NEWEST_MODERN } from '../../core/protocol.ts';
+import { FIRST_MODERN, NEWEST_LEGACY } from '../../core/protocol.ts';
 import type { DiffDocument } from '../../core/results/diff.ts';
 import type { Target } from '../../core/target.ts';
 import { describeExit, startChild } from '../../system/child.ts';
@@ -74,7 +74,7 @@ export async function conformanceFlips(old: Target, fresh: Target, signal?: Abor
   const runAll = async ({ url }: Target): Promise<Outcomes> =>
     new Map([
       ...(await runSuite(program, url, NEWEST_LEGACY, signal)),
-      ...(await runSuite(program, url, NEWEST_MODERN, signal)),
+      ...(await runSuite(program, url, FIRST_MODERN, signal)),
     ]);
   try {
     const [before, after] = [await runAll(old), await runAll(fresh)];

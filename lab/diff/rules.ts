@@ -1,4 +1,4 @@
-import { LEGACY_REVISIONS, NEWEST_MODERN, REVISIONS, specLink } from '../../core/protocol.ts';
+import { FIRST_MODERN, LEGACY_REVISIONS, REVISIONS, specLink } from '../../core/protocol.ts';
 import type { Rule } from '../../core/rule.ts';
 
 export const LEGACY_LANE: Omit<Rule, 'judge'> = {
@@ -6,7 +6,7 @@ export const LEGACY_LANE: Omit<Rule, 'judge'> = {
   level: 'hazard',
   blame: 'server',
   revisions: LEGACY_REVISIONS,
-  spec: specLink(NEWEST_MODERN, 'basic/versioning#backward-compatibility-with-initialization-based-versions'),
+  spec: specLink(FIRST_MODERN, 'basic/versioning#backward-compatibility-with-initialization-based-versions'),
   summary: 'The new build answers legacy clients differently.',
   expected: 'The same status, MCP headers and body bytes as the old build.',
   fix: 'Keep the change out of the legacy lane. If it is meant, name its place with --ignore.',

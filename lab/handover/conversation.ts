@@ -11,7 +11,7 @@ import {
   RATE_LIMITED,
   UNAUTHORIZED,
 } from '../../core/outcome.ts';
-import { type Era, NEWEST_LEGACY, NEWEST_MODERN } from '../../core/protocol.ts';
+import { type Era, FIRST_MODERN, NEWEST_LEGACY } from '../../core/protocol.ts';
 import {
   type Draft,
   initialize,
@@ -76,7 +76,7 @@ export async function converse(client: Era, first: Wire, second: Wire, call: Too
   const selected = selectedVersion(opening);
   const session: Session | undefined =
     selected === undefined ? undefined : { version: selected, id: opening.sessionIssued };
-  const walked: Walked = { opening, version: selected ?? NEWEST_MODERN };
+  const walked: Walked = { opening, version: selected ?? FIRST_MODERN };
   const request = (id: number, method: string, params?: JsonObject, inputSchema?: unknown): Draft =>
     session ? legacyRequest(id, session, method, params) : modernRequest(id, method, { toBase64, params, inputSchema });
   async function send(draft: Draft): Promise<Decoded | undefined> {

@@ -4,7 +4,7 @@ import type { Decoded } from '../../core/decoder.ts';
 import type { Trace } from '../../core/exchange.ts';
 import { findingOf, type Judgement, judge } from '../../core/judge.ts';
 import { isUnanswered, outcomeOf } from '../../core/outcome.ts';
-import { NEWEST_MODERN, REVISIONS, specLink } from '../../core/protocol.ts';
+import { FIRST_MODERN, REVISIONS, specLink } from '../../core/protocol.ts';
 import type { Finding } from '../../core/results/finding.ts';
 import type { Measurement } from '../../core/results/load.ts';
 import type { Rule } from '../../core/rule.ts';
@@ -21,7 +21,7 @@ export const FAILED_REQUESTS: Omit<Rule, 'judge'> = {
   level: 'hazard',
   blame: 'server',
   revisions: REVISIONS,
-  spec: specLink(NEWEST_MODERN, 'basic/transports/streamable-http'),
+  spec: specLink(FIRST_MODERN, 'basic/transports/streamable-http'),
   summary: 'Requests failed under load, and no other rule explains why.',
   expected: 'Every well-formed request gets its result, or a 429 when there are too many.',
   fix: 'Look for these requests in the logs of the server and the balancer. If they pass at a lower --rate, add capacity or answer 429.',

@@ -1,7 +1,7 @@
 // Every way in which one journey can end, by the spec, whichever instance each of its requests reaches.
 import type { Feature } from '../../core/catalogue.ts';
 import type { HeaderLine } from '../../core/exchange.ts';
-import { HEADER, type Lane, NEWEST_MODERN, VERSION_HEADER_SINCE } from '../../core/protocol.ts';
+import { FIRST_MODERN, HEADER, type Lane, VERSION_HEADER_SINCE } from '../../core/protocol.ts';
 import { affects } from '../../lb/faults.ts';
 import { type Reach, reach } from '../../lb/reach.ts';
 import type { Fault, Routing } from '../../lb/routing.ts';
@@ -118,7 +118,7 @@ function modernMishap(fleet: Fleet, { profile, server }: Member): Mishap | undef
 
 export function endingsOf(client: ClientProfile, fleet: Fleet): Ending[] {
   if (!speaks(client, 'modern')) return legacyEndings(client, fleet);
-  const version = versionsOn(client, 'modern').at(-1) ?? NEWEST_MODERN;
+  const version = versionsOn(client, 'modern').at(-1) ?? FIRST_MODERN;
   const reached = (method: string): Member[] =>
     route(fleet, method, [
       [HEADER.version, version],

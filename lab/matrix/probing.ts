@@ -4,7 +4,7 @@ import { decodeTrace } from '../../core/decode.ts';
 import type { DecodedTrace } from '../../core/decoder.ts';
 import { clip } from '../../core/evidence.ts';
 import { findingOf } from '../../core/judge.ts';
-import { ERROR, NEWEST_MODERN, REVISIONS, specLink } from '../../core/protocol.ts';
+import { ERROR, FIRST_MODERN, REVISIONS, specLink } from '../../core/protocol.ts';
 import type { Finding } from '../../core/results/finding.ts';
 import type { ProbeResult } from '../../core/results/probe.ts';
 import type { RunServer } from '../../core/results/run.ts';
@@ -27,7 +27,7 @@ export const DECLARED_ERA: Omit<Rule, 'judge'> = {
   level: 'hazard',
   blame: 'fleet',
   revisions: REVISIONS,
-  spec: specLink(NEWEST_MODERN, 'basic/versioning#compatibility-matrix'),
+  spec: specLink(FIRST_MODERN, 'basic/versioning#compatibility-matrix'),
   summary: 'A server is not of the era that the lab file declares, so routing by its era is unsafe.',
   expected: 'The era that the probe proves is the one in the lab file.',
   fix: "Deploy the build that you meant, or correct the server's era in the lab file.",

@@ -1,6 +1,6 @@
 import { clip } from '../../core/evidence.ts';
 import { findingOf } from '../../core/judge.ts';
-import { NEWEST_MODERN, REVISIONS, specLink } from '../../core/protocol.ts';
+import { FIRST_MODERN, REVISIONS, specLink } from '../../core/protocol.ts';
 import type { Finding } from '../../core/results/finding.ts';
 import type { PlanResult, Rehearsal } from '../../core/results/rehearsal.ts';
 import type { Rule } from '../../core/rule.ts';
@@ -8,7 +8,7 @@ import type { Rule } from '../../core/rule.ts';
 const MOST_LISTED_CHARACTERS = 300;
 
 type Counted = Omit<Rule, 'judge'>;
-const COMMON = { blame: 'fleet', revisions: REVISIONS, spec: specLink(NEWEST_MODERN, 'basic/versioning') } as const;
+const COMMON = { blame: 'fleet', revisions: REVISIONS, spec: specLink(FIRST_MODERN, 'basic/versioning') } as const;
 
 /** These are judged on a rehearsal's counts, which no trace holds. */
 export const LOST_CALLS: Counted = {

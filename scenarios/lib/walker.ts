@@ -1,7 +1,7 @@
 import type { Decoded } from '../../core/decoder.ts';
 import { clip } from '../../core/evidence.ts';
 import { firstRequestAfter, LEGACY_ANSWER, OK, outcomeOf } from '../../core/outcome.ts';
-import { type Era, NEWEST_LEGACY, NEWEST_MODERN } from '../../core/protocol.ts';
+import { type Era, FIRST_MODERN, NEWEST_LEGACY } from '../../core/protocol.ts';
 import {
   type Draft,
   initialize,
@@ -81,7 +81,7 @@ export class Walker {
       for (const step of rest) conversation.take(step);
       countSession(conversation, opened.instance, openedAt);
     }
-    countJourney(conversation, client, opened && (conversation.session?.version ?? NEWEST_MODERN), roundTrips);
+    countJourney(conversation, client, opened && (conversation.session?.version ?? FIRST_MODERN), roundTrips);
     conversation.close(`${client} ${opened?.instance}`);
   }
 

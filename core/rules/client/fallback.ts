@@ -2,7 +2,7 @@ import { type Conversation, endpointOf, isRefused } from '../../conversations.ts
 import type { Decoded, DecodedTrace } from '../../decoder.ts';
 import { modernFlaws } from '../../flaws.ts';
 import { asObject, stringsIn } from '../../jsonrpc.ts';
-import { laneOfVersion, MODERN_ERROR_CODES, MODERN_REVISIONS, NEWEST_MODERN, specLink } from '../../protocol.ts';
+import { FIRST_MODERN, laneOfVersion, MODERN_ERROR_CODES, MODERN_REVISIONS, specLink } from '../../protocol.ts';
 import { explainingNothing } from '../../rule.ts';
 import { endedAt } from '../../views.ts';
 import {
@@ -17,7 +17,7 @@ import {
   verdictOf,
 } from './shared.ts';
 
-const SPEC = specLink(NEWEST_MODERN, 'basic/versioning#backward-compatibility-with-initialization-based-versions');
+const SPEC = specLink(FIRST_MODERN, 'basic/versioning#backward-compatibility-with-initialization-based-versions');
 
 const isLegacy = (version: string): boolean => laneOfVersion(version) === 'legacy';
 const asksModern = (decoded: Decoded): boolean => decoded.asked === 'modern' && !modernFlaws(decoded)?.length;

@@ -3,13 +3,13 @@ import type { Decoded } from '../../decoder.ts';
 import { describeFlaw, type Flaw, modernFlaws } from '../../flaws.ts';
 import { headerValue } from '../../headers.ts';
 import { asObject } from '../../jsonrpc.ts';
-import { HEADER, META, MODERN_REVISIONS, NEWEST_MODERN, REVISIONS, specLink } from '../../protocol.ts';
+import { FIRST_MODERN, HEADER, META, MODERN_REVISIONS, REVISIONS, specLink } from '../../protocol.ts';
 import { mirroredParameters } from '../../requests.ts';
 import { withMethod } from '../../views.ts';
 import { type ClientRule, explainingRefusals, type Judged, turns, verdictOf } from './shared.ts';
 
 const NO_MODERN_REQUEST = 'No modern request is shown whole.';
-const ENVELOPE = `params._meta holding "${META.version}": "${NEWEST_MODERN}" and "${META.clientCapabilities}": {}`;
+const ENVELOPE = `params._meta holding "${META.version}": "${FIRST_MODERN}" and "${META.clientCapabilities}": {}`;
 
 function judgeFlaws(decoded: Decoded, kind: Flaw['kind'], more: Flaw[] = []): Judged[] {
   // A dual-era server may take such an initialize either way.
@@ -45,10 +45,10 @@ export const neverAskedModern: ClientRule = {
   level: 'violation',
   blame: 'client',
   revisions: MODERN_REVISIONS,
-  spec: specLink(NEWEST_MODERN, 'basic/versioning#backward-compatibility-with-initialization-based-versions'),
+  spec: specLink(FIRST_MODERN, 'basic/versioning#backward-compatibility-with-initialization-based-versions'),
   summary: 'server/discover was sent as a legacy request, so its answer says nothing about modern support.',
   expected: 'A request selects the modern lane by its _meta and headers, never by its method.',
-  fix: `Send it with ${ENVELOPE}, and over HTTP with ${HEADER.version}: ${NEWEST_MODERN} and ${HEADER.method}: server/discover.`,
+  fix: `Send it with ${ENVELOPE}, and over HTTP with ${HEADER.version}: ${FIRST_MODERN} and ${HEADER.method}: server/discover.`,
   judge(trace) {
     const judged = withMethod(trace, 'server/discover').flatMap((decoded): Judged[] => {
       if (decoded.asked === 'modern') return [[decoded, undefined]];
@@ -65,7 +65,7 @@ export const modernEnvelope: ClientRule = {
   level: 'violation',
   blame: 'client',
   revisions: MODERN_REVISIONS,
-  spec: specLink(NEWEST_MODERN, 'basic/index#meta'),
+  spec: specLink(FIRST_MODERN, 'basic/index#meta'),
   summary: 'A modern request lacks the _meta fields that replace the handshake.',
   expected: `Every modern request has ${ENVELOPE}.`,
   fix: 'Add both keys to params._meta, spelled exactly so, in every request.',
@@ -84,7 +84,7 @@ export const modernHeaders: ClientRule = {
   level: 'violation',
   blame: 'client',
   revisions: MODERN_REVISIONS,
-  spec: specLink(NEWEST_MODERN, 'basic/transports/streamable-http#request-metadata'),
+  spec: specLink(FIRST_MODERN, 'basic/transports/streamable-http#request-metadata'),
   summary: "A modern request's headers do not mirror its body.",
   expected: `${HEADER.version}, ${HEADER.method} and, where they apply, ${HEADER.name} and ${HEADER.paramPrefix}* match the body.`,
   fix: 'Derive the headers from each body. A bridge from stdio has to do this itself, since its host sends no headers.',
@@ -96,7 +96,7 @@ export const acceptHeader: ClientRule = {
   level: 'violation',
   blame: 'client',
   revisions: REVISIONS.slice(1),
-  spec: specLink(NEWEST_MODERN, 'basic/transports/streamable-http#sending-messages'),
+  spec: specLink(FIRST_MODERN, 'basic/transports/streamable-http#sending-messages'),
   summary: 'The client does not accept both forms of reply.',
   expected: 'Every POST lists application/json and text/event-stream in Accept.',
   fix: 'Send Accept: application/json, text/event-stream.',

@@ -2,7 +2,7 @@ import { describeShare } from '../../census/kinds.ts';
 import type { Decoded } from '../../decoder.ts';
 import { instancesOf, perEndpoint } from '../../endpoints.ts';
 import { asObject } from '../../jsonrpc.ts';
-import { MODERN_REVISIONS, NEWEST_MODERN, specLink } from '../../protocol.ts';
+import { FIRST_MODERN, MODERN_REVISIONS, specLink } from '../../protocol.ts';
 import { fail, pass, type Rule, untested, type Verdict } from '../../rule.ts';
 import { acknowledgementOf, arrivalOf, LISTEN } from '../../streams.ts';
 import { endedAt, withMethod } from '../../views.ts';
@@ -42,7 +42,7 @@ export const changeNotifications: Rule = {
   level: 'hazard',
   blame: 'fleet',
   revisions: MODERN_REVISIONS,
-  spec: specLink(NEWEST_MODERN, 'basic/patterns/subscriptions'),
+  spec: specLink(FIRST_MODERN, 'basic/patterns/subscriptions'),
   summary: 'A listener on one replica misses a change made on another.',
   expected: 'Every listener that subscribed to a list hears when it changes.',
   fix: 'Publish changes on a bus that all replicas share, in place of one in each process.',

@@ -2,7 +2,7 @@ import { samples, withStance } from '../../census/behaviour.ts';
 import { failsOnlyUnderLoad, failsUnloaded, provenTrial, reachedFailing, trials } from '../../census/failures.ts';
 import { describeTrial } from '../../census/kinds.ts';
 import { perEndpoint } from '../../endpoints.ts';
-import { NEWEST_MODERN, REVISIONS, specLink } from '../../protocol.ts';
+import { FIRST_MODERN, REVISIONS, specLink } from '../../protocol.ts';
 import { fail, pass, type Rule, untested } from '../../rule.ts';
 import { TOO_FEW } from './mixed.ts';
 
@@ -11,7 +11,7 @@ export const failingInstance: Rule = {
   level: 'hazard',
   blame: 'fleet',
   revisions: REVISIONS,
-  spec: specLink(NEWEST_MODERN, 'basic/transports/streamable-http#sending-messages'),
+  spec: specLink(FIRST_MODERN, 'basic/transports/streamable-http#sending-messages'),
   summary: 'A share of equal requests fails while the rest are served.',
   expected: 'A request that one instance serves is served by all.',
   fix: 'Find the failing instance in the logs, and give the balancer a health check that takes it out of the pool. For 401, 403 or 404, compare its keys, allowed hosts and path with the others.',

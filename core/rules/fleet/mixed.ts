@@ -5,13 +5,13 @@ import { describeKinds, describeShare, type Kind, openingKinds, toolKinds } from
 import { comparableLists } from '../../census/tools.ts';
 import type { Decoded, DecodedTrace } from '../../decoder.ts';
 import { perEndpoint } from '../../endpoints.ts';
-import { type Lane, NEWEST_MODERN, REVISIONS, specLink } from '../../protocol.ts';
+import { FIRST_MODERN, type Lane, REVISIONS, specLink } from '../../protocol.ts';
 import { describeReply } from '../../replies.ts';
 import { type Failure, fail, pass, type Rule, untested, type Verdict } from '../../rule.ts';
 import { groupBy, withMethod } from '../../views.ts';
 
 export const TOO_FEW = 'No opening request was answered twice, so instances could not be compared.';
-const VERSIONING = specLink(NEWEST_MODERN, 'basic/versioning');
+const VERSIONING = specLink(FIRST_MODERN, 'basic/versioning');
 
 function comparable(endpoint: DecodedTrace): { lane: Lane; sample: Behaviour[] }[] {
   return (['modern', 'legacy'] as const).flatMap((lane) =>
@@ -103,7 +103,7 @@ export const mixedFeatures: Rule = {
   level: 'hazard',
   blame: 'fleet',
   revisions: REVISIONS,
-  spec: specLink(NEWEST_MODERN, 'server/tools#listing-tools'),
+  spec: specLink(FIRST_MODERN, 'server/tools#listing-tools'),
   summary: 'Instances offer different tools or capabilities, so a client may call what the next instance lacks.',
   expected: 'Every instance lists the same capabilities, and the same tools with the same parameters.',
   fix: 'Run one build and one configuration in the pool. To add a tool, deploy it everywhere before any instance lists it.',

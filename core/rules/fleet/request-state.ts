@@ -2,7 +2,7 @@ import { describeShare } from '../../census/kinds.ts';
 import type { Decoded, DecodedTrace } from '../../decoder.ts';
 import { areApart, isMeant, perEndpoint, refusalText } from '../../endpoints.ts';
 import { asString } from '../../jsonrpc.ts';
-import { ERROR, MODERN_REVISIONS, NEWEST_MODERN, specLink } from '../../protocol.ts';
+import { ERROR, FIRST_MODERN, MODERN_REVISIONS, specLink } from '../../protocol.ts';
 import { describeReply } from '../../replies.ts';
 import { fail, pass, type Rule, untested } from '../../rule.ts';
 import { endedAt } from '../../views.ts';
@@ -46,7 +46,7 @@ export const requestState: Rule = {
   level: 'hazard',
   blame: 'fleet',
   revisions: MODERN_REVISIONS,
-  spec: specLink(NEWEST_MODERN, 'basic/patterns/mrtr'),
+  spec: specLink(FIRST_MODERN, 'basic/patterns/mrtr'),
   summary: 'A requestState minted by one replica is refused by another.',
   expected: 'Any replica accepts the retry of a request that asked for input.',
   fix: 'Give every replica the same key for sealing requestState, in place of one made at start-up.',

@@ -2,7 +2,7 @@ import { openings } from '../../census/behaviour.ts';
 import { eraSplits, legacyRefusals } from '../../census/eras.ts';
 import { perEndpoint } from '../../endpoints.ts';
 import { isSoundModern } from '../../flaws.ts';
-import { HEADER, MODERN_REVISIONS, NEWEST_MODERN, specLink } from '../../protocol.ts';
+import { FIRST_MODERN, HEADER, MODERN_REVISIONS, specLink } from '../../protocol.ts';
 import { describeReply } from '../../replies.ts';
 import { fail, pass, type Rule, untested } from '../../rule.ts';
 
@@ -14,7 +14,7 @@ export const gatewayVersion: Rule = {
   level: 'hazard',
   blame: 'path',
   revisions: MODERN_REVISIONS,
-  spec: specLink(NEWEST_MODERN, 'basic/versioning#backward-compatibility-with-initialization-based-versions'),
+  spec: specLink(FIRST_MODERN, 'basic/versioning#backward-compatibility-with-initialization-based-versions'),
   summary: 'The route discovers as modern, but a legacy server behind it refuses the requests that follow.',
   expected: 'A route that answers server/discover with a version serves requests at that version.',
   fix: 'Have the gateway send upstream the version and session that it negotiated there, or stop it answering server/discover for a legacy upstream.',

@@ -1,6 +1,6 @@
 import type { Decoded } from '../../decoder.ts';
 import { headerValue } from '../../headers.ts';
-import { NEWEST_MODERN, REVISIONS, specLink } from '../../protocol.ts';
+import { FIRST_MODERN, REVISIONS, specLink } from '../../protocol.ts';
 import { fail, pass, type Rule, untested } from '../../rule.ts';
 
 const REDIRECTS: readonly unknown[] = [301, 302, 303, 307, 308];
@@ -20,7 +20,7 @@ export const redirect: Rule = {
   level: 'hazard',
   blame: 'path',
   revisions: REVISIONS,
-  spec: specLink(NEWEST_MODERN, 'basic/transports/streamable-http#sending-messages'),
+  spec: specLink(FIRST_MODERN, 'basic/transports/streamable-http#sending-messages'),
   summary: 'The endpoint redirects.',
   expected: 'The URL that clients are given answers by itself.',
   fix: 'Serve this URL directly, or give clients the final one. Behind a proxy that ends TLS, have the server trust X-Forwarded-Proto.',

@@ -2,7 +2,7 @@ import { openings } from '../../census/behaviour.ts';
 import { eraSplits } from '../../census/eras.ts';
 import type { Decoded, DecodedTrace } from '../../decoder.ts';
 import { isMeant, perEndpoint } from '../../endpoints.ts';
-import { NEWEST_MODERN, REVISIONS, specLink } from '../../protocol.ts';
+import { FIRST_MODERN, REVISIONS, specLink } from '../../protocol.ts';
 import { type Failure, fail, pass, type Rule } from '../../rule.ts';
 
 /** The codes with which a server refuses a request, also inside a quoted copy of its reply. */
@@ -50,7 +50,7 @@ export const replacedError: Rule = {
   level: 'hazard',
   blame: 'path',
   revisions: REVISIONS,
-  spec: specLink(NEWEST_MODERN, 'basic/transports/streamable-http#backward-compatibility'),
+  spec: specLink(FIRST_MODERN, 'basic/transports/streamable-http#backward-compatibility'),
   summary: 'JSON-RPC errors are wrapped in a 500 or replaced by a web page.',
   expected: "A server's refusal reaches the client with its own status and body, which clients read to detect the era.",
   fix: 'Pass 4xx replies through untouched (nginx: proxy_intercept_errors off), and turn off custom error pages for this route.',

@@ -4,7 +4,7 @@ import { isMeant, perEndpoint, quotesOtherVersion, refusalText } from '../../end
 import { decodeHeaderValue, isSoundModern } from '../../flaws.ts';
 import { headerValue } from '../../headers.ts';
 import { asObject, stringsIn } from '../../jsonrpc.ts';
-import { ERROR, HEADER, NEWEST_MODERN, REVISIONS, specLink } from '../../protocol.ts';
+import { ERROR, FIRST_MODERN, HEADER, REVISIONS, specLink } from '../../protocol.ts';
 import { describeReply } from '../../replies.ts';
 import { fail, pass, type Rule, type Verdict } from '../../rule.ts';
 import { groupBy, handshakes, isAccepted, selectedVersion, shows } from '../../views.ts';
@@ -137,7 +137,7 @@ export const requestHeader: Rule = {
   level: 'violation',
   blame: 'path',
   revisions: REVISIONS,
-  spec: specLink(NEWEST_MODERN, 'basic/transports/streamable-http#request-metadata'),
+  spec: specLink(FIRST_MODERN, 'basic/transports/streamable-http#request-metadata'),
   summary: 'An MCP header is dropped, rewritten or doubled on its way to the server.',
   expected: 'MCP-Protocol-Version, Mcp-Method, Mcp-Name, Mcp-Param-* and Mcp-Session-Id arrive once each, unchanged.',
   fix: 'Have every proxy, gateway and CDN on the way forward all Mcp-* headers untouched. Look for a header allow-list, or a rule that sets or adds one.',

@@ -1,12 +1,12 @@
 import type { Decoded, DecodedTrace } from '../../decoder.ts';
 import { perEndpoint, seconds } from '../../endpoints.ts';
 import { isSoundModern } from '../../flaws.ts';
-import { MODERN_REVISIONS, NEWEST_MODERN, REVISIONS, specLink } from '../../protocol.ts';
+import { FIRST_MODERN, MODERN_REVISIONS, REVISIONS, specLink } from '../../protocol.ts';
 import { fail, pass, type Rule, untested } from '../../rule.ts';
 import { acknowledgementOf, LISTEN } from '../../streams.ts';
 import { endedAt, isAccepted, shows, withMethod } from '../../views.ts';
 
-const RECEIVING = specLink(NEWEST_MODERN, 'basic/transports/streamable-http#receiving-messages');
+const RECEIVING = specLink(FIRST_MODERN, 'basic/transports/streamable-http#receiving-messages');
 const LEAST_PATIENCE_MS = 1500;
 const LEAST_IDLE_MS = 200;
 const LEAST_HELD_MS = 1000;

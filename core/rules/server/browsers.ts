@@ -1,6 +1,6 @@
 import type { Decoded } from '../../decoder.ts';
 import { headerValue } from '../../headers.ts';
-import { HEADER, NEWEST_MODERN, REVISIONS, specLink } from '../../protocol.ts';
+import { FIRST_MODERN, HEADER, REVISIONS, specLink } from '../../protocol.ts';
 import { describeReply, inWords } from '../../replies.ts';
 import { explainingNothing, judgeEach, type Rule } from '../../rule.ts';
 import { handshakes, isAccepted, shows, view } from '../../views.ts';
@@ -40,7 +40,7 @@ const origin: Rule = {
   level: 'violation',
   blame: 'server',
   revisions: REVISIONS,
-  spec: specLink(NEWEST_MODERN, 'basic/transports/streamable-http#security--endpoint'),
+  spec: specLink(FIRST_MODERN, 'basic/transports/streamable-http#security--endpoint'),
   summary: 'The server accepts a foreign Origin, so a web page can reach it through DNS rebinding.',
   expected: 'HTTP 403 for an Origin that is not trusted.',
   fix: 'Check Origin, when it is present, against a list of trusted origins.',

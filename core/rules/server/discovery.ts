@@ -1,6 +1,6 @@
 import type { Decoded } from '../../decoder.ts';
 import { isSoundModern } from '../../flaws.ts';
-import { ERROR, MODERN_REVISIONS, NEWEST_MODERN, specLink } from '../../protocol.ts';
+import { ERROR, FIRST_MODERN, MODERN_REVISIONS, specLink } from '../../protocol.ts';
 import { describeReply } from '../../replies.ts';
 import { fail, judgeEach, pass, type Rule, untested } from '../../rule.ts';
 import { acceptedProposals, discoveries, isModernResult, NO_MODERN_LANE } from './seen.ts';
@@ -21,7 +21,7 @@ const fallback: Rule = {
   ...MODERN,
   id: 'discovery/blocks-fallback',
   level: 'hazard',
-  spec: specLink(NEWEST_MODERN, 'basic/transports/streamable-http#backward-compatibility'),
+  spec: specLink(FIRST_MODERN, 'basic/transports/streamable-http#backward-compatibility'),
   summary: 'This legacy server answers server/discover in a way that stops dual-era clients from falling back.',
   expected: 'HTTP 400, 404 or 405, or a JSON-RPC error such as -32601. On those, clients go on to initialize.',
   fix: 'Answer an unknown method or version with HTTP 400. Look for an unhandled exception, or a firewall rule.',
@@ -47,7 +47,7 @@ const implemented: Rule = {
   ...MODERN,
   id: 'discovery/implemented',
   level: 'violation',
-  spec: specLink(NEWEST_MODERN, 'server/discover'),
+  spec: specLink(FIRST_MODERN, 'server/discover'),
   summary: 'The server answers modern requests, but not server/discover.',
   expected: 'Every modern server implements server/discover. Clients take a server without it for a legacy one.',
   fix: 'Implement server/discover, with supportedVersions and capabilities.',

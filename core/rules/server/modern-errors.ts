@@ -1,7 +1,7 @@
 import type { Decoded } from '../../decoder.ts';
 import { modernFlaws } from '../../flaws.ts';
 import { asObject, asString, stringsIn } from '../../jsonrpc.ts';
-import { ERROR, isRevision, MODERN_ERROR_CODES, NEWEST_MODERN, specLink } from '../../protocol.ts';
+import { ERROR, FIRST_MODERN, isRevision, MODERN_ERROR_CODES, specLink } from '../../protocol.ts';
 import { describeReply } from '../../replies.ts';
 import type { Rule } from '../../rule.ts';
 import { METHODS } from '../../shapes.ts';
@@ -11,7 +11,7 @@ import { acceptedProposals, isRefusal, legacyLane } from './seen.ts';
 /** The names that the probe makes up start with this, so that no server can have them. */
 export const ABSENT = 'mcp-lab-absent';
 const RETIRED_CODES = [-32002, -32042];
-const VERSION_HEADER_SPEC = specLink(NEWEST_MODERN, 'basic/transports/streamable-http#protocol-version-header');
+const VERSION_HEADER_SPEC = specLink(FIRST_MODERN, 'basic/transports/streamable-http#protocol-version-header');
 
 const isWellFormed = (decoded: Decoded): boolean => modernFlaws(decoded)?.length === 0;
 
@@ -86,7 +86,7 @@ const removedMethod: Rule = {
   id: 'modern/removed-method',
   // No MUST forbids serving a method that the revision dropped, and no client is harmed.
   level: 'advice',
-  spec: specLink(NEWEST_MODERN, 'changelog#major-changes'),
+  spec: specLink(FIRST_MODERN, 'changelog#major-changes'),
   summary: 'The modern lane still serves a method that its revision removed.',
   expected: 'HTTP 404 with error -32601, which the official conformance suite requires.',
   fix: 'Register ping, logging/setLevel, resources/subscribe and resources/unsubscribe on the legacy lane only.',
@@ -105,7 +105,7 @@ const removedMethod: Rule = {
 const missingResource: Rule = {
   ...MODERN_VIOLATION,
   id: 'modern/missing-resource',
-  spec: specLink(NEWEST_MODERN, 'server/resources#error-handling'),
+  spec: specLink(FIRST_MODERN, 'server/resources#error-handling'),
   summary: 'Reading a resource that does not exist gets the wrong answer.',
   expected: 'Error -32602. The legacy code -32002 and an empty contents list are both forbidden.',
   fix: 'Answer resources/read for an unknown URI with error -32602 on the modern lane.',
@@ -142,7 +142,7 @@ function errorCodeFault(decoded: Decoded): string | undefined {
 const errorCodes: Rule = {
   ...MODERN_VIOLATION,
   id: 'modern/error-codes',
-  spec: specLink(NEWEST_MODERN, 'basic/index#error-codes'),
+  spec: specLink(FIRST_MODERN, 'basic/index#error-codes'),
   summary: 'The modern lane misuses a reserved error code.',
   expected: 'From -32020 to -32099, only the codes that the spec defines, each with HTTP 400. Never -32002 or -32042.',
   fix: 'Give errors of your own a code outside -32768 to -32000, and send the defined ones with HTTP 400.',

@@ -2,7 +2,7 @@ import type { Decoded, DecodedTrace } from '../../decoder.ts';
 import { decodeHeaderValue, describeFlaw, type Flaw, modernFlaws } from '../../flaws.ts';
 import { headerValue } from '../../headers.ts';
 import { asObject } from '../../jsonrpc.ts';
-import { ERROR, HEADER, META, MODERN_REVISIONS, NEWEST_MODERN, specLink } from '../../protocol.ts';
+import { ERROR, FIRST_MODERN, HEADER, META, MODERN_REVISIONS, specLink } from '../../protocol.ts';
 import { describeReply } from '../../replies.ts';
 import { base64Payload, mirroredParameters } from '../../requests.ts';
 import { judgeEach, type Rule, untested, type Verdict } from '../../rule.ts';
@@ -61,7 +61,7 @@ function describeAnswerTo(flaws: readonly Flaw[], decoded: Decoded): string {
 const envelope: Rule = {
   ...MODERN_VIOLATION,
   id: 'modern/envelope',
-  spec: specLink(NEWEST_MODERN, 'basic/index#_meta'),
+  spec: specLink(FIRST_MODERN, 'basic/index#_meta'),
   summary: 'A modern request with a missing or malformed _meta is not rejected as the spec requires.',
   expected: 'HTTP 400 with error -32602.',
   fix: 'Send every request with a modern version header to the modern lane, and validate its _meta there before dispatch.',
@@ -87,7 +87,7 @@ function isRightHeaderRefusal(trace: DecodedTrace, decoded: Decoded, flaws: read
   if (decoded.status === 400 && decoded.response === undefined) return true;
   const version = flaws.find(({ field }) => field === HEADER.version)?.problem;
   // A server with a legacy lane may read a request that has no modern version header as a legacy one.
-  const mayBeLegacy = version !== undefined && (decoded.versionHeader ?? '') < NEWEST_MODERN;
+  const mayBeLegacy = version !== undefined && (decoded.versionHeader ?? '') < FIRST_MODERN;
   if (mayBeLegacy && decoded.answered !== 'modern' && acceptedProposals(trace).length > 0) return true;
   const alsoRight = version === 'mismatched' ? [ERROR.unsupportedVersion] : [];
   return isRefusal(decoded, 400, ERROR.headerMismatch, ...alsoRight);
@@ -96,7 +96,7 @@ function isRightHeaderRefusal(trace: DecodedTrace, decoded: Decoded, flaws: read
 const headerValidation: Rule = {
   ...MODERN_VIOLATION,
   id: 'modern/header-validation',
-  spec: specLink(NEWEST_MODERN, 'basic/transports/streamable-http#server-validation'),
+  spec: specLink(FIRST_MODERN, 'basic/transports/streamable-http#server-validation'),
   summary: 'A request whose headers are missing or disagree with its body is not rejected as the spec requires.',
   expected: 'HTTP 400 with error -32020. Otherwise a gateway may route or authorise one request while another runs.',
   fix: `Before dispatch, compare ${HEADER.version}, ${HEADER.method}, ${HEADER.name} and ${HEADER.paramPrefix}* with the body.`,
@@ -123,7 +123,7 @@ function unusualSpelling({ exchange: { request } }: Decoded): string | undefined
 const headerDecoding: Rule = {
   ...MODERN_VIOLATION,
   id: 'modern/header-decoding',
-  spec: specLink(NEWEST_MODERN, 'basic/transports/streamable-http#value-encoding'),
+  spec: specLink(FIRST_MODERN, 'basic/transports/streamable-http#value-encoding'),
   summary: 'The server compares a header with the body before decoding it, and rejects a correct request.',
   expected: 'Spaces around a value are not part of it, and a =?base64?…?= value is decoded before it is compared.',
   fix: 'Trim each mirrored header, decode the Base64 sentinel form as UTF-8, and then compare.',

@@ -2,7 +2,7 @@ import { isSampled } from '../../census/comparing.ts';
 import { describeShare } from '../../census/kinds.ts';
 import type { Decoded, DecodedTrace } from '../../decoder.ts';
 import { asObject, asString, type JsonObject } from '../../jsonrpc.ts';
-import { META, NAME_SOURCE, NEWEST_MODERN, specLink } from '../../protocol.ts';
+import { FIRST_MODERN, META, NAME_SOURCE, specLink } from '../../protocol.ts';
 import { inWords, quoted } from '../../replies.ts';
 import { fail, pass, type Rule, untested, type Verdict } from '../../rule.ts';
 import { CACHE_HINTS, CACHE_SCOPES, CACHEABLE_METHODS } from '../../shapes.ts';
@@ -59,7 +59,7 @@ function judgeResults(
 const resultType: Rule = {
   ...MODERN_VIOLATION,
   id: 'modern/result-type',
-  spec: specLink(NEWEST_MODERN, 'basic/index#resulttype'),
+  spec: specLink(FIRST_MODERN, 'basic/index#resulttype'),
   summary: 'A modern result has no valid resultType, so clients discard it: zero tools, or a call that ran in vain.',
   expected: 'Every result has resultType, and a list, a read or a discovery also has ttlMs and cacheScope.',
   fix: 'Add resultType: "complete" to every result on the modern lane, with the cache hints where they are named.',
@@ -101,7 +101,7 @@ function cacheHintFault(trace: DecodedTrace, decoded: Decoded): string | undefin
 const cacheHints: Rule = {
   ...MODERN_VIOLATION,
   id: 'modern/cache-hints',
-  spec: specLink(NEWEST_MODERN, 'server/utilities/caching#cacheable-results'),
+  spec: specLink(FIRST_MODERN, 'server/utilities/caching#cacheable-results'),
   summary: 'A cacheable result has no valid cache hints, so tools vanish when a host starts to check for them.',
   expected: 'ttlMs, an integer of 0 or more, and cacheScope, "public" or "private" and the same on every page.',
   fix: 'Add the hints to each result named. ttlMs: 0 with cacheScope: "private" is always safe.',
@@ -133,7 +133,7 @@ function inputRequiredFault({ method = '', meta, result = {} }: Decoded): string
 const inputRequired: Rule = {
   ...MODERN_VIOLATION,
   id: 'modern/input-required',
-  spec: specLink(NEWEST_MODERN, 'basic/patterns/mrtr#server-requirements-basic-workflow'),
+  spec: specLink(FIRST_MODERN, 'basic/patterns/mrtr#server-requirements-basic-workflow'),
   summary: 'The server asks for input in a way that the client cannot answer.',
   expected: 'Only a call, a prompt or a read asks for input, with inputRequests or requestState, of a declared kind.',
   fix: "Read the client's capabilities from each request's _meta, and answer -32021 when one that is needed is absent.",

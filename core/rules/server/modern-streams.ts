@@ -1,6 +1,6 @@
 import type { Decoded } from '../../decoder.ts';
 import { asObject, asString } from '../../jsonrpc.ts';
-import { META, NEWEST_MODERN, specLink } from '../../protocol.ts';
+import { FIRST_MODERN, META, specLink } from '../../protocol.ts';
 import type { Rule } from '../../rule.ts';
 import { judgeModern, MODERN_VIOLATION } from './modern-requests.ts';
 
@@ -30,7 +30,7 @@ function subscriptionFault({ received, sent, params }: Decoded): string | undefi
 const subscription: Rule = {
   ...MODERN_VIOLATION,
   id: 'modern/subscription',
-  spec: specLink(NEWEST_MODERN, 'basic/patterns/subscriptions#acknowledgment'),
+  spec: specLink(FIRST_MODERN, 'basic/patterns/subscriptions#acknowledgment'),
   summary: 'A subscriptions/listen stream breaks its contract.',
   expected: "The acknowledgement first, then only what was asked for, each with the request's id as subscriptionId.",
   fix: `Send ${ACKNOWLEDGED} at once, and put the id in _meta["${META.subscriptionId}"] of every notification.`,
@@ -58,7 +58,7 @@ function strayMessage({ method, meta, received }: Decoded): string | undefined {
 const streamMessages: Rule = {
   ...MODERN_VIOLATION,
   id: 'modern/stream-messages',
-  spec: specLink(NEWEST_MODERN, 'basic/transports/streamable-http#receiving-messages'),
+  spec: specLink(FIRST_MODERN, 'basic/transports/streamable-http#receiving-messages'),
   summary: 'The modern lane sends a message that only legacy clients expect.',
   expected: 'No requests from the server, and no log messages unless the request set a log level.',
   fix: `Ask for input with an input_required result, and log only when _meta has "${LOG_LEVEL}".`,

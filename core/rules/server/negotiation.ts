@@ -2,12 +2,12 @@ import type { Decoded, DecodedTrace } from '../../decoder.ts';
 import { asObject, stringsIn } from '../../jsonrpc.ts';
 import {
   EARLY_DRAFT,
+  FIRST_MODERN,
   HEADER,
   isRevision,
   LEGACY_REVISIONS,
   laneOfVersion,
   NEWEST_LEGACY,
-  NEWEST_MODERN,
   specLink,
   VERSION_HEADER_SINCE,
 } from '../../protocol.ts';
@@ -185,8 +185,8 @@ const nameVersions: Rule = {
   id: 'negotiation/name-versions',
   level: 'advice',
   blame: 'server',
-  revisions: [NEWEST_MODERN],
-  spec: specLink(NEWEST_MODERN, 'basic/versioning#backward-compatibility-with-initialization-based-versions'),
+  revisions: [FIRST_MODERN],
+  spec: specLink(FIRST_MODERN, 'basic/versioning#backward-compatibility-with-initialization-based-versions'),
   summary: 'This modern-only server turns legacy clients away without saying which version it needs.',
   expected: 'The error for initialize names the supported versions. It is the only clue that a legacy client can show.',
   fix: 'Answer initialize with error -32022, with the supported versions in data.supported and in the message.',

@@ -2,10 +2,10 @@ import type { Decoded, DecodedTrace } from '../../decoder.ts';
 import { asObject, asString, isObject, type JsonObject } from '../../jsonrpc.ts';
 import {
   ERROR,
+  FIRST_MODERN,
   type Lane,
   LEGACY_REVISIONS,
   NEWEST_LEGACY,
-  NEWEST_MODERN,
   REVISIONS,
   specLink,
 } from '../../protocol.ts';
@@ -74,7 +74,7 @@ const finishedResults = view((trace) =>
 const requiredFields: Rule = {
   ...RESULT,
   id: 'result/required-fields',
-  spec: specLink(NEWEST_MODERN, 'schema'),
+  spec: specLink(FIRST_MODERN, 'schema'),
   summary: 'A result lacks a field that the schema requires, so clients reject it.',
   expected: 'Each result, and each entry of a list, has the required fields under their exact names.',
   fix: 'Add or rename the field.',
@@ -89,7 +89,7 @@ const requiredFields: Rule = {
 const toolCall: Rule = {
   ...RESULT,
   id: 'result/tool-call',
-  spec: specLink(NEWEST_MODERN, 'server/tools#tool-result'),
+  spec: specLink(FIRST_MODERN, 'server/tools#tool-result'),
   summary: 'The result of tools/call has no content list, so the tool runs and clients discard what it returned.',
   expected: 'A content list, even beside structuredContent.',
   fix: 'Return content, with at least a text block that holds the structured result as JSON.',
@@ -108,7 +108,7 @@ const paging: Rule = {
   ...RESULT,
   id: 'result/paging',
   level: 'hazard',
-  spec: specLink(NEWEST_MODERN, 'server/utilities/pagination'),
+  spec: specLink(FIRST_MODERN, 'server/utilities/pagination'),
   summary: 'A list hands back the cursor that it was given, with the same page, so clients page for ever.',
   expected: 'Each page moves on, and the last has no nextCursor.',
   fix: 'Read params.cursor, and leave nextCursor out of the last page.',
@@ -165,7 +165,7 @@ function advertisedLists(trace: DecodedTrace, lane: Lane, exchanges: readonly De
 const advertised: Rule = {
   ...RESULT,
   id: 'result/advertised',
-  spec: specLink(NEWEST_MODERN, 'server/tools#capabilities'),
+  spec: specLink(FIRST_MODERN, 'server/tools#capabilities'),
   summary: 'The server declares a capability, and then fails to list it.',
   expected: 'A result for the list of each capability that it declares, even if the list is empty.',
   fix: 'Serve the list on that lane, or stop declaring the capability there.',

@@ -1,6 +1,6 @@
 import type { Decoded } from '../../decoder.ts';
 import { asObject, asString, isObject } from '../../jsonrpc.ts';
-import { NEWEST_MODERN, specLink } from '../../protocol.ts';
+import { FIRST_MODERN, specLink } from '../../protocol.ts';
 import { quoted } from '../../replies.ts';
 import { explainingNothing, type Rule } from '../../rule.ts';
 import { judgeModern, MODERN_VIOLATION } from './modern-requests.ts';
@@ -45,7 +45,7 @@ function toolFault({ result }: Decoded): string | undefined {
 export const toolHeaders: Rule = {
   ...MODERN_VIOLATION,
   id: 'modern/tool-headers',
-  spec: specLink(NEWEST_MODERN, 'basic/transports/streamable-http#schema-extension'),
+  spec: specLink(FIRST_MODERN, 'basic/transports/streamable-http#schema-extension'),
   summary: `A tool has an invalid ${ANNOTATION}, so clients must drop it from the list.`,
   expected: 'A unique header name, on a string, integer or boolean property that is reached through properties alone.',
   fix: 'Correct the annotation, or remove it.',

@@ -1,7 +1,7 @@
 // Why a client that connects without an error may still see no tools.
 import type { Decoded, DecodedTrace } from '../../decoder.ts';
 import { asObject } from '../../jsonrpc.ts';
-import { type Lane, NEWEST_MODERN, REVISIONS, specLink } from '../../protocol.ts';
+import { FIRST_MODERN, type Lane, REVISIONS, specLink } from '../../protocol.ts';
 import { fail, pass, type Rule, untested } from '../../rule.ts';
 import { view, withMethod } from '../../views.ts';
 import { acceptedProposals, discoveries, isModernResult } from './seen.ts';
@@ -9,7 +9,7 @@ import { acceptedProposals, discoveries, isModernResult } from './seen.ts';
 const TOOLS = {
   blame: 'server',
   revisions: REVISIONS,
-  spec: specLink(NEWEST_MODERN, 'server/tools#capabilities'),
+  spec: specLink(FIRST_MODERN, 'server/tools#capabilities'),
 } as const;
 
 interface Offering {

@@ -1,14 +1,14 @@
 import type { Decoded } from '../../decoder.ts';
 import { mediaType } from '../../headers.ts';
 import { asObject, isObject, parseJson } from '../../jsonrpc.ts';
-import { LEGACY_REVISIONS, NEWEST_LEGACY, NEWEST_MODERN, REVISIONS, specLink } from '../../protocol.ts';
+import { FIRST_MODERN, LEGACY_REVISIONS, NEWEST_LEGACY, REVISIONS, specLink } from '../../protocol.ts';
 import { describeReply, isConclusive } from '../../replies.ts';
 import { judgeEach, type Rule } from '../../rule.ts';
 import { isAccepted, sessions, shows, view } from '../../views.ts';
 import { acceptedProposals, isModernResult, isStreamable, legacyLane, legacyWorks, proposals } from './seen.ts';
 
 const HTTP = { level: 'violation', blame: 'server', revisions: REVISIONS.slice(1) } as const;
-const SENDING = specLink(NEWEST_MODERN, 'basic/transports/streamable-http#sending-messages');
+const SENDING = specLink(FIRST_MODERN, 'basic/transports/streamable-http#sending-messages');
 
 const speaksMcp = view((trace) => acceptedProposals(trace).length > 0 || trace.some(isModernResult));
 
@@ -119,8 +119,8 @@ const modernOnlyGet: Rule = {
   ...HTTP,
   id: 'http/modern-only-get',
   level: 'advice',
-  revisions: [NEWEST_MODERN],
-  spec: specLink(NEWEST_MODERN, 'basic/transports/streamable-http#earlier-streamable-http-revisions'),
+  revisions: [FIRST_MODERN],
+  spec: specLink(FIRST_MODERN, 'basic/transports/streamable-http#earlier-streamable-http-revisions'),
   summary: "This modern-only server does not answer an older client's GET with 405.",
   expected: 'HTTP 405.',
   fix: 'Answer GET and DELETE at the endpoint with 405.',
@@ -149,7 +149,7 @@ const response: Rule = {
   ...HTTP,
   id: 'jsonrpc/response',
   revisions: REVISIONS,
-  spec: specLink(NEWEST_MODERN, 'basic/index#responses'),
+  spec: specLink(FIRST_MODERN, 'basic/index#responses'),
   summary: 'A response is not valid JSON-RPC, so clients drop it and wait until they time out.',
   expected: 'jsonrpc "2.0", the id of the request with its type unchanged, and either a result object or an error.',
   fix: "Copy the request's id into the response, and leave out whichever of result and error does not apply.",
@@ -182,7 +182,7 @@ const malformedRequest: Rule = {
   id: 'jsonrpc/malformed-request',
   // The MUSTs here bind the sender. No correct client is affected, but the official suite checks it.
   level: 'advice',
-  spec: specLink(NEWEST_MODERN, 'basic/index#requests'),
+  spec: specLink(FIRST_MODERN, 'basic/index#requests'),
   summary: 'A message that is not valid JSON-RPC crashes the handler, or is accepted.',
   expected: 'HTTP 400 with error -32700 or -32600.',
   fix: 'Check that the body is an object, and that any id is a string or an integer, before dispatch.',

@@ -1,11 +1,11 @@
 import type { Decoded, DecodedTrace } from '../../decoder.ts';
 import { isMeant, seconds } from '../../endpoints.ts';
 import { isSoundModern } from '../../flaws.ts';
-import { MODERN_ERROR_CODES, NEWEST_MODERN, REVISIONS, specLink } from '../../protocol.ts';
+import { FIRST_MODERN, MODERN_ERROR_CODES, REVISIONS, specLink } from '../../protocol.ts';
 import { fail, pass, type Rule, untested } from '../../rule.ts';
 import { endedAt, groupBy, shows, view } from '../../views.ts';
 
-const COMPATIBILITY = specLink(NEWEST_MODERN, 'basic/transports/stdio#backward-compatibility');
+const COMPATIBILITY = specLink(FIRST_MODERN, 'basic/transports/stdio#backward-compatibility');
 const NOT_OPENED = 'No stdio process was opened with server/discover.';
 const NO_CONTROL = 'No process answered initialize, so discovery may not be the cause.';
 export const LEAST_SILENCE_MS = 1000;

@@ -1,7 +1,7 @@
 import type { Decoded } from '../../decoder.ts';
 import { clip } from '../../evidence.ts';
 import { messagesIn } from '../../jsonrpc.ts';
-import { NEWEST_MODERN, REVISIONS, specLink } from '../../protocol.ts';
+import { FIRST_MODERN, REVISIONS, specLink } from '../../protocol.ts';
 import { fail, pass, type Rule, untested } from '../../rule.ts';
 
 function noiseIn({ exchange }: Decoded): string | undefined {
@@ -14,7 +14,7 @@ export const stdoutNoise: Rule = {
   level: 'violation',
   blame: 'server',
   revisions: REVISIONS,
-  spec: specLink(NEWEST_MODERN, 'basic/transports/stdio'),
+  spec: specLink(FIRST_MODERN, 'basic/transports/stdio'),
   summary: 'The server writes something other than MCP messages to standard output.',
   expected: 'Each line of standard output is one JSON-RPC message.',
   fix: 'Log to standard error. If a launcher prints the line, silence it (npm run --silent) or start the server directly.',
