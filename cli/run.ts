@@ -3,7 +3,6 @@ import { join, relative } from 'node:path';
 import { quote } from 'shell-quote';
 import { Redactor } from '../core/capture/redact.ts';
 import { UsageError } from '../core/errors.ts';
-import type { Run } from '../core/results/run.ts';
 import { BUILTIN_LAB, labOfUrl } from '../lab/file/load.ts';
 import { likelyIntent } from '../lab/file/yaml.ts';
 import type { Lab } from '../lab/lab.ts';
@@ -14,7 +13,7 @@ import { verdictOf } from '../lab/verdict.ts';
 import type { BalancerKind } from '../lb/kinds.ts';
 import { terminalOf } from '../report/layout.ts';
 import { printable } from '../report/printable.ts';
-import { runFiles } from '../report/run/files.ts';
+import { resultsText, runFiles } from '../report/run/files.ts';
 import { readPrevious, readResults } from '../report/run/read.ts';
 import { reviewRun } from '../report/run/review.ts';
 import { runToTerminal } from '../report/run/terminal.ts';
@@ -86,16 +85,6 @@ function commandOf(
     ...option('--call', call && redactor.text(call)),
     ...option('--timeout', timeout?.toString()),
   ]).replaceAll('\\:', ':');
-}
-
-/** A line for each entry of each list, which keeps the file small and its diffs readable. */
-function resultsText(run: Run): string {
-  const entries = Object.entries(run).filter(([, value]) => value !== undefined);
-  const text = (value: unknown): string =>
-    Array.isArray(value) && value.length > 0
-      ? `[\n    ${value.map((item) => JSON.stringify(item)).join(',\n    ')}\n  ]`
-      : JSON.stringify(value);
-  return `{\n${entries.map(([key, value]) => `  "${key}": ${text(value)}`).join(',\n')}\n}\n`;
 }
 
 const tell = (note: string): unknown => process.stderr.write(`${printable(note)}\n`);

@@ -47,3 +47,13 @@ function runToHtml(run: Run): string {
 export function runFiles(run: Run): Record<string, string> {
   return { 'index.html': runToHtml(run), 'matrix.md': runToMarkdown(run), 'junit.xml': runToJunit(run) };
 }
+
+/** A line for each entry of each list, which keeps the file small and its diffs readable. */
+export function resultsText(run: Run): string {
+  const entries = Object.entries(run).filter(([, value]) => value !== undefined);
+  const text = (value: unknown): string =>
+    Array.isArray(value) && value.length > 0
+      ? `[\n    ${value.map((item) => JSON.stringify(item)).join(',\n    ')}\n  ]`
+      : JSON.stringify(value);
+  return `{\n${entries.map(([key, value]) => `  "${key}": ${text(value)}`).join(',\n')}\n}\n`;
+}
