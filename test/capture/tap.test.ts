@@ -60,7 +60,9 @@ test('it reports a fault as it happens, and a kill loses nothing that it printed
   const stream = await tap.send(openStream({ version: OLD, id }));
   stream.text().catch(() => {});
   await tap.send(legacyRequest(2, { version: NEW, id }, 'tools/list', { note: TOKEN }));
-  await tap.untilOutput(/legacy +tools\/list +2025-11-25 400[\s\S]*client\/version-header-stale/);
+  // The request alone shows the fault, so the finding may come before the reply's line.
+  await tap.untilOutput(/legacy +tools\/list +2025-11-25 400/);
+  await tap.untilOutput(/client\/version-header-stale/);
   tap.child.kill('SIGKILL');
   const { stdout, stderr } = await tap.done;
 
