@@ -18,14 +18,16 @@ function quoted(text: string): string {
   return `$'${spelt}'`;
 }
 
-/** One shell word in which a variable stands for whatever was redacted. */
+/** One shell word in which a variable stands for whatever was redacted. Left unset, it stops the command. */
 function withVariable(text: string, variable: string): string {
   let secrets = 0;
   const nameFor = (placeholder: string): string => {
     if (placeholder.startsWith('session')) return 'SESSION';
     return ++secrets === 1 ? variable : `${variable}_${secrets}`;
   };
-  const parts = text.split(REDACTED).map((part, at) => (at % 2 === 1 ? `"$${nameFor(part)}"` : part && quoted(part)));
+  const parts = text
+    .split(REDACTED)
+    .map((part, at) => (at % 2 === 1 ? `"\${${nameFor(part)}:?}"` : part && quoted(part)));
   return parts.join('') || "''";
 }
 
@@ -79,7 +81,7 @@ export function reproduction({ transport, request, exchange }: Evidence, other?:
 }
 
 function noteFor(command: string): string | undefined {
-  const variables = new Set([...command.matchAll(/"\$([A-Z_\d]+)"/g)].map(([, name]) => name));
+  const variables = new Set([...command.matchAll(/"\$\{([A-Z_\d]+):\?\}"/g)].map(([, name]) => name));
   const session = variables.delete('SESSION') ? ['SESSION to a session id such as the finding describes'] : [];
   const secrets = variables.size > 0 ? [`${[...variables].join(', ')} to what was redacted`] : [];
   const needs = [...session, ...secrets];

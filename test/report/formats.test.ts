@@ -165,6 +165,11 @@ describe.skipIf(lacks('curl'))('the curl line', () => {
     expect(headers.map(([name]) => headerValue(seen.headers, name))).toEqual(['Bearer t t', 's']);
   });
 
+  test('sends nothing while a variable is unset, since the reply would mislead', async () => {
+    const request = { method: 'DELETE', url: '/mcp', headers: [['Mcp-Session-Id', 'session-alias-3']], body: '' };
+    await expect(replay(request)).rejects.toThrow(/SESSION: parameter/);
+  });
+
   test('is left out where the evidence does not hold the whole body', () => {
     const request = { method: 'POST', url: 'http://127.0.0.1/mcp', headers: [], body: `${'x'.repeat(2000)}…` };
     expect(findingCommand([{ exchange: 0, transport: 'http', request }], 80)).toBeUndefined();
