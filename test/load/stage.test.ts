@@ -73,8 +73,8 @@ describe.skipIf(lacks('k6'))('a server that the lab knows by its URL', () => {
     const url = await mutant(await urlOf('H1'), {
       request: ({ headers }) => headers.connection !== 'keep-alive' && { status: 401 },
     });
-    const { code, stderr } = await run({ servers: { live: { url } }, deployments: {} });
-    expect([code, stderr]).toEqual([3, expect.stringMatching(/Load, mixed on live.*401/)]);
+    const { code, results } = await run({ servers: { live: { url } }, deployments: {} });
+    expect([code, results().verdict.summary]).toEqual([3, expect.stringMatching(/Load, mixed on live.*401/)]);
   });
 });
 
