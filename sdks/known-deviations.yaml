@@ -64,17 +64,16 @@ deviations:
     exchange: *rollback
 
   - id: python-opens-session-on-refusal
-    sdk: mcp (Python) 1.30.0 and 2.4.1
-    subjects: [py1, py2]
+    sdk: mcp (Python) 1.30.0
+    subjects: [py1]
     rule: session/stray-id
     seenIn: probe
     reason: >-
       A server with sessions puts a fresh session id on its refusal of a request that has none, although the spec
-      assigns one only with the result of initialize. 1.x does so for every discovery, and 2.x for one that lacks the
-      version header. This is advice: no client fails by it.
+      assigns one only with the result of initialize. Every discovery draws one. This is advice: no client fails by it.
     spec: &sessions https://modelcontextprotocol.io/specification/2025-11-25/basic/transports#session-management
     exchange: |
-      > server/discover, without Mcp-Session-Id or MCP-Protocol-Version
+      > server/discover, without Mcp-Session-Id
       < 400 {"error":{"code":-32600,"message":"Bad Request: Missing session ID"}}, with a new Mcp-Session-Id
 
   - id: go-stateless-issues-sessions
