@@ -8,7 +8,7 @@ COPY package*.json ./
 RUN if [ -f package-lock.json ]; then npm ci --ignore-scripts; else npm install --omit=dev --ignore-scripts; fi
 COPY . .
 RUN if [ ! -d dist ]; then node scripts/build.mjs && npm prune --omit=dev --ignore-scripts; fi \
- && find . -path ./node_modules -prune -o -exec chmod a+rX {} +
+ && find . -path ./node_modules -prune -o ! -type l -exec chmod a+rX {} +
 
 FROM node:24-slim
 COPY --from=k6 /usr/bin/k6 /usr/local/bin/k6

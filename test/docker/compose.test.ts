@@ -1,13 +1,22 @@
 import { execFileSync, spawnSync } from 'node:child_process';
-import { cpSync, existsSync, mkdtempSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import {
+  mkdirSync,
+  mkdtempSync,
+  readdirSync,
+  readFileSync,
+  rmSync,
+  statSync,
+  symlinkSync,
+  writeFileSync,
+} from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { DockerComposeEnvironment, type StartedDockerComposeEnvironment, Wait } from 'testcontainers';
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest';
 import { startChild } from '../../system/child.ts';
-import { packagePath } from '../../system/paths.ts';
 import { freePort } from '../../system/ports.ts';
 import { cellOf } from '../lab/support.ts';
+import { copyCheckout } from '../support/checkout.ts';
 import { runCli, scratchFolder } from '../support/cli.ts';
 import { lacks } from '../support/tools.ts';
 
@@ -18,11 +27,12 @@ const UID = process.getuid() || 4321;
 const output = (command, args, options = {}) => execFileSync(command, args, { encoding: 'utf8', ...options }).trim();
 const resultsIn = (folder) => JSON.parse(readFileSync(join(folder, 'results/latest/results.json'), 'utf8'));
 
-function freshClone(uid) {
-  const folder = mkdtempSync(join(tmpdir(), 'mcp-lab-clone-'));
-  const files = output('git', ['ls-files', '-co', '--exclude-standard'], { cwd: packagePath('') }).split('\n');
-  for (const file of files.filter((name) => existsSync(packagePath(name))))
-    cpSync(packagePath(file), join(folder, file));
+function usedClone(uid) {
+  const folder = copyCheckout(mkdtempSync(join(tmpdir(), 'mcp-lab-clone-')));
+  // What using a clone leaves in it: a virtual environment, whose links lead nowhere in an image, and a user's own files.
+  mkdirSync(join(folder, 'sdks/.built/python-1/bin'), { recursive: true });
+  symlinkSync('/no/such/python3', join(folder, 'sdks/.built/python-1/bin/python3'));
+  writeFileSync(join(folder, 'mcp.json'), '{}');
   if (uid !== process.getuid()) output('chown', ['-R', `${uid}:${uid}`, folder]);
   return folder;
 }
@@ -38,13 +48,13 @@ async function composeUp(cwd, env = {}) {
   return { code, output: up.lastOutput() };
 }
 
-describe.skipIf(lacks('docker'))('the Compose file of a fresh clone', () => {
+describe.skipIf(lacks('docker'))('the Compose file of a clone', () => {
   let clone: string;
   let environment: StartedDockerComposeEnvironment;
   let port: number;
 
   beforeAll(async () => {
-    clone = freshClone(UID);
+    clone = usedClone(UID);
     port = await freePort();
     environment = await new DockerComposeEnvironment(clone, 'docker-compose.yml')
       .withEnvironment({ REPORT_PORT: `${port}` })
@@ -87,6 +97,13 @@ describe.skipIf(lacks('docker'))('the Compose file of a fresh clone', () => {
     expect(Number(stdout)).toBeGreaterThan(0);
   });
 
+  test('the image holds nothing that was left in the clone', async () => {
+    const names = (await environment.getContainer('report-1').exec(['ls', '/app'])).stdout.split(/\s+/);
+    expect(names).toContain('lab.yaml');
+    expect(names).not.toContain('mcp.json');
+    expect(names).not.toContain('sdks');
+  });
+
   test('the results belong to the host user, who can delete them', () => {
     const results = join(clone, 'results');
     const owners = readdirSync(results, { recursive: true }).map((name) => statSync(join(results, name)).uid);
@@ -97,7 +114,7 @@ describe.skipIf(lacks('docker'))('the Compose file of a fresh clone', () => {
 
 describe.skipIf(lacks('docker'))('docker compose up --exit-code-from lab', { timeout: LONG }, () => {
   test('exits with 1 for a mislabelled era, through nginx', async () => {
-    const clone = freshClone(process.getuid());
+    const clone = usedClone(process.getuid());
     onTestFinished(() => rmSync(clone, { recursive: true, force: true }));
     const file = join(clone, 'lab.yaml');
     writeFileSync(
