@@ -1,6 +1,6 @@
-import { Redactor } from '../core/capture/redact.ts';
 import { CouldNotTell, messageOf, UsageError } from '../core/errors.ts';
 import { loadLab } from '../lab/file/load.ts';
+import { redactorOf } from '../lab/lab.ts';
 import { openLauncher } from '../lab/launch/open.ts';
 import type { BalancerKind } from '../lb/kinds.ts';
 
@@ -38,7 +38,7 @@ export async function startLab({ file, deployments, ...options }: StartLabOption
     .expose(lab.deployments.filter(({ name }) => names.includes(name)))
     .catch(async (error) => {
       await launcher.close();
-      throw new CouldNotTell(new Redactor(...lab.servers.values(), { secrets: lab.secrets }).text(messageOf(error)));
+      throw new CouldNotTell(redactorOf(lab).text(messageOf(error)));
     });
   return {
     deployments: names,

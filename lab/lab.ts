@@ -1,3 +1,4 @@
+import { Redactor } from '../core/capture/redact.ts';
 import type { HeaderLine } from '../core/exchange.ts';
 import type { ToolCall } from '../core/target.ts';
 import { membersOf } from '../lb/reach.ts';
@@ -53,6 +54,11 @@ export interface Lab {
   deviationsFile: string | undefined;
   /** The values of its variables, and the credentials that its programs are given, which no output may hold. */
   secrets: string[];
+}
+
+/** Knows every address, header and variable of the lab that an output must not hold. */
+export function redactorOf({ servers, secrets }: Lab): Redactor {
+  return new Redactor(...servers.values(), { secrets });
 }
 
 export function replicasOf({ name, replicas }: LabServer, count = replicas): Replica[] {

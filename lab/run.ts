@@ -1,10 +1,9 @@
 import { randomInt } from 'node:crypto';
-import { Redactor } from '../core/capture/redact.ts';
 import { CouldNotTell, messageOf, UsageError } from '../core/errors.ts';
 import type { Run } from '../core/results/run.ts';
 import { requireProgram } from '../system/programs.ts';
 import { KnownDeviations } from './deviations.ts';
-import type { Lab } from './lab.ts';
+import { type Lab, redactorOf } from './lab.ts';
 import { type LaunchOptions, openLauncher } from './launch/open.ts';
 import type { MatrixContext } from './matrix/context.ts';
 import { Ledger } from './matrix/ledger.ts';
@@ -83,7 +82,7 @@ async function runAll(context: MatrixContext, options: RunOptions): Promise<Run>
 export async function runLab(lab: Lab, options: RunOptions): Promise<Judged> {
   const { balancer = 'embedded', attach, seed = randomInt(1_000_000), timeoutMs, command, save } = options;
   if (balancer !== 'embedded' && !attach) requireProgram(balancer);
-  const redactor = new Redactor(...lab.servers.values(), { secrets: lab.secrets });
+  const redactor = redactorOf(lab);
   const ledger = new Ledger(save);
   const deviations = new KnownDeviations(lab.deviations);
   const launcher = openLauncher(lab, { ...options, isBrief: true });

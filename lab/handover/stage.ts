@@ -1,8 +1,7 @@
-import { Redactor } from '../../core/capture/redact.ts';
 import { TOOL } from '../../core/catalogue.ts';
 import type { Target } from '../../core/target.ts';
 import type { Instance } from '../../lb/routing.ts';
-import { hasCatalogue, type LabServer } from '../lab.ts';
+import { hasCatalogue, type LabServer, redactorOf } from '../lab.ts';
 import type { OwnInstance } from '../launch/launcher.ts';
 import type { Stage, StageContext } from '../stages/stage.ts';
 import { type Build, handoverTable } from './table.ts';
@@ -32,6 +31,6 @@ export const handoverStage: Stage = async (context) => {
     return { section: { handover: { status: 'not-run', reason: 'A handover needs two instances.' } }, findings: [] };
   }
   const builds = await Promise.all(servers.map((server) => buildOf(context, server)));
-  const redactor = new Redactor(...lab.servers.values(), { secrets: lab.secrets });
+  const redactor = redactorOf(lab);
   return { section: { handover: await handoverTable(builds, { redactor, signal, progress }) }, findings: [] };
 };

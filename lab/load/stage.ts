@@ -1,5 +1,4 @@
 import { toHar } from '../../core/capture/har.ts';
-import { Redactor } from '../../core/capture/redact.ts';
 import { TOOL } from '../../core/catalogue.ts';
 import { CouldNotTell } from '../../core/errors.ts';
 import { findingOf } from '../../core/judge.ts';
@@ -7,7 +6,7 @@ import type { Finding } from '../../core/results/finding.ts';
 import type { Measured, Measurement, ScenarioName } from '../../core/results/load.ts';
 import { startBalancer } from '../../lb/balancer.ts';
 import { findProgram, missingProgram } from '../../system/programs.ts';
-import { hasCatalogue, type Lab, type LabDeployment } from '../lab.ts';
+import { hasCatalogue, type Lab, type LabDeployment, redactorOf } from '../lab.ts';
 import type { Entrance } from '../launch/launcher.ts';
 import type { Stage, StageContext, StageResult } from '../stages/stage.ts';
 import { CONTROL_PASSED } from './findings.ts';
@@ -101,7 +100,7 @@ async function measureAt(
       ...(isGentle ? REMOTE : { ...LOCAL, rate: RATES[scenario] }),
       ...(isCatalogue && catalogueCalls(scenario)),
       isDirect: deployment.direct && !isGentle,
-      redactor: new Redactor(...lab.servers.values(), { secrets: lab.secrets }),
+      redactor: redactorOf(lab),
       signal,
     });
   } catch (error) {
