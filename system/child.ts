@@ -1,7 +1,7 @@
 import { type ChildProcessWithoutNullStreams, spawn } from 'node:child_process';
+import { endGroup, GRACE_MS, ownGroup, signalGroup } from './groups.ts';
 
 const KEPT_OUTPUT_CHARACTERS = 4000;
-const GRACE_MS = 2000;
 
 export interface ChildOptions {
   args?: readonly string[];
@@ -30,21 +30,6 @@ export interface Child {
   stop(signal?: NodeJS.Signals): Promise<Exit>;
 }
 
-const groups = new Set<number>();
-
-function signalGroup(leader: number | undefined, signal: NodeJS.Signals): void {
-  if (leader === undefined || !groups.has(leader)) return;
-  try {
-    process.kill(-leader, signal);
-  } catch {
-    // The whole group has already ended.
-  }
-}
-
-process.on('exit', () => {
-  for (const leader of groups) signalGroup(leader, 'SIGKILL');
-});
-
 /** The end of some output. It starts at a whole line, since half a secret would not be recognised and redacted. */
 function tail(text: string): string {
   if (text.length <= KEPT_OUTPUT_CHARACTERS) return text;
@@ -56,8 +41,9 @@ function tail(text: string): string {
 export function startChild(command: string, { args = [], shell, cwd, env }: ChildOptions = {}): Child {
   const child = spawn(command, args, { shell, cwd, env: { ...process.env, ...env }, detached: true });
   const { pid } = child;
-  if (pid !== undefined) groups.add(pid);
+  ownGroup(pid);
 
+  let isStopping = false;
   let output = '';
   let errors = '';
   child.stdout.on('data', (chunk: Buffer) => {
@@ -73,16 +59,20 @@ export function startChild(command: string, { args = [], shell, cwd, env }: Chil
   const exited = new Promise<Exit>((resolve) => {
     child.once('error', (error) => resolve({ code: null, signal: null, error }));
     child.once('exit', () => {
-      signalGroup(pid, 'SIGKILL');
-      if (pid !== undefined) groups.delete(pid);
+      // A shell ends on a signal at once, while the program that it started may still be cleaning up.
+      if (!isStopping) endGroup(pid);
       // A descendant that left the group may hold the pipes open for ever.
       for (const pipe of [child.stdout, child.stderr])
         setTimeout(() => pipe.isPaused() || pipe.destroy(), GRACE_MS).unref();
     });
-    child.once('close', (code, signal) => resolve({ code, signal }));
+    child.once('close', (code, signal) => {
+      endGroup(pid);
+      resolve({ code, signal });
+    });
   });
 
   async function stop(signal: NodeJS.Signals = 'SIGTERM'): Promise<Exit> {
+    isStopping = true;
     signalGroup(pid, signal);
     const force = setTimeout(() => {
       signalGroup(pid, 'SIGKILL');

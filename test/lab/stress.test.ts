@@ -29,15 +29,19 @@ function site(lab: string, files = {}) {
     readdirSync('/proc')
       .map(Number)
       .filter((pid) => read(`/proc/${pid}/environ`).includes(`TMPDIR=${temporary}\0`) && isAlive(pid));
+  const has = (name) => existsSync(join(folder, name));
+  const expectNoProcess = () => vi.waitFor(() => expect(processes()).toEqual([]), { timeout: 20_000 });
   return {
     out,
     args: ['run', '--lab', 'lab.yaml', '--out', 'out'],
     options: { cwd: folder, env: { TMPDIR: temporary } },
     pidOf: (text) => processes().find((pid) => read(`/proc/${pid}/cmdline`).includes(text)),
     holdLock: () => mkdirSync(lock),
-    has: (name) => existsSync(join(folder, name)),
+    has,
+    untilFile: (name) => vi.waitFor(() => expect(has(name)).toBe(true), { timeout: 100_000 }),
+    expectNoProcess,
     async expectNoTrace() {
-      await vi.waitFor(() => expect(processes()).toEqual([]), { timeout: 10_000 });
+      await expectNoProcess();
       rmSync(lock, { recursive: true, force: true });
       expect(readdirSync(temporary)).toEqual([]);
       expect(Object.fromEntries(readdirSync(out).map((name) => [name, read(join(out, name))]))).toEqual(EARLIER);
@@ -77,7 +81,7 @@ async function runUntil(name: keyof typeof STAGES) {
   const cli = startCli([...place.args, '--stages', stage], place.options);
   onTestFinished(() => void cli.child.kill());
   if (sign) await cli.untilOutput(sign);
-  else await vi.waitFor(() => expect(place.has('reached')).toBe(true), { timeout: 100_000 });
+  else await place.untilFile('reached');
   return { ...place, ...cli };
 }
 
@@ -143,6 +147,28 @@ describe.skipIf(process.platform !== 'linux')('a run leaves no process or file, 
     });
     expect(await runCli(args, options)).toMatchObject({ code: 3, stderr: expect.stringMatching(/a-1.*EADDRINUSE/s) });
     await expectNoTrace();
+  });
+});
+
+describe.skipIf(process.platform !== 'linux')('what a run started', () => {
+  test('ends even when the lab is killed, and it ignores SIGTERM', async () => {
+    const command = `"trap '' TERM; touch reached; sleep 40 | cat"`;
+    const { args, options, untilFile, expectNoProcess } = site(`servers: { a: { command: ${command} } }`);
+    const { child } = startCli(args, options);
+    await untilFile('reached');
+    child.kill('SIGKILL');
+    await expectNoProcess();
+  });
+
+  test('has time to clean up, although the shell that started it is gone at once', async () => {
+    const tidy = "trap 'sleep 0.05; touch tidied; exit' TERM; touch reached; sleep 100 & wait";
+    const lab = 'servers: { a: { command: sh tidy.sh | cat } }';
+    const { args, options, untilFile, has } = site(lab, { 'tidy.sh': tidy });
+    const { child, done } = startCli(args, options);
+    await untilFile('reached');
+    child.kill('SIGINT');
+    await done;
+    expect(has('tidied')).toBe(true);
   });
 });
 
