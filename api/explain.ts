@@ -1,3 +1,4 @@
+import { versionList } from '../cli/version-list.ts';
 import { CouldNotTell } from '../core/errors.ts';
 import type { Explanation } from '../core/results/explain.ts';
 import { type ExplainOptions, explainText } from '../lab/explain.ts';
@@ -10,6 +11,9 @@ export type { ExplainOptions };
  * where the capture has no finding only because it shows too little.
  */
 export function explain(capture: string, options: ExplainOptions = {}): Explanation {
+  for (const name of ['clientVersions', 'serverVersions'] as const) {
+    if (options[name] !== undefined) versionList(name)(options[name].join());
+  }
   const { explanation } = explainText(capture, options);
   const doubt = doubtOf(explanation);
   if (doubt !== undefined && explanation.findings.every(({ level }) => level === 'advice'))

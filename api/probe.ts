@@ -1,4 +1,5 @@
-import { checkedHeader, readUrl } from '../cli/target.ts';
+import { MOST_SAMPLES, MOST_WAIT_SECONDS, positive } from '../cli/numbers.ts';
+import { checkedHeader, readUrl, refuseStdioHeaders } from '../cli/target.ts';
 import { probe as probeUrl } from '../clients/probe/probe.ts';
 import { probeStdio } from '../clients/probe/stdio.ts';
 import { CouldNotTell } from '../core/errors.ts';
@@ -31,10 +32,13 @@ export async function probe(server: string | URL | StdioServer, options: ProbeOp
   const { headers = {}, call: named, ...limits } = options;
   const call = named && { tool: named.tool, arguments: named.arguments ?? {} };
   const lines = Object.entries(headers).map(([name, value]) => checkedHeader(name, value));
-  const { result } =
-    typeof server === 'string' || server instanceof URL
-      ? await probeUrl({ url: readUrl(String(server)), headers: lines, call }, limits)
-      : await probeStdio({ ...server, call }, limits);
+  const isUrl = typeof server === 'string' || server instanceof URL;
+  if (!isUrl) refuseStdioHeaders(lines);
+  if (limits.samples !== undefined) positive('samples', { whole: true, most: MOST_SAMPLES })(limits.samples);
+  if (limits.timeoutMs !== undefined) positive('timeoutMs', { most: MOST_WAIT_SECONDS * 1000 })(limits.timeoutMs);
+  const { result } = isUrl
+    ? await probeUrl({ url: readUrl(String(server)), headers: lines, call }, limits)
+    : await probeStdio({ ...server, call }, limits);
   if (result.couldNotTell !== undefined) throw new CouldNotTell(result.couldNotTell);
   return result;
 }

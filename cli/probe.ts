@@ -5,7 +5,7 @@ import { probeView } from '../report/views/probe.ts';
 import type { ExitCode } from './exit.ts';
 import { emit } from './output.ts';
 import type { OutputOptions } from './output-options.ts';
-import { readCall, readHeaders, readTarget, type TargetOptions } from './target.ts';
+import { readCall, readHeaders, readTarget, refuseStdioHeaders, type TargetOptions } from './target.ts';
 
 const USAGE = `Give one URL, or a command after --, or a host's configuration:
   mcp-lab probe http://localhost:3000/mcp
@@ -38,9 +38,7 @@ export async function probeCommand(
   const isCommand = process.argv.at(-words.length - 1) === '--';
   if (first === undefined || (rest.length > 0 && !isCommand)) throw new UsageError(USAGE);
   if (!isCommand) return emitProbe(await probe(readTarget(first, options), limits), options);
-  if (readHeaders(options).length > 0) {
-    throw new UsageError('A stdio server takes no headers. Give it credentials through the environment.');
-  }
+  refuseStdioHeaders(readHeaders(options));
   const { probeStdio } = await import('../clients/probe/stdio.ts');
   return emitProbe(await probeStdio({ command: first, args: rest, call: readCall(options) }, limits), options);
 }

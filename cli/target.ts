@@ -31,15 +31,6 @@ export function withTargetOptions(command: Command): Command {
   );
 }
 
-/** A positive number for an option, such as `.option('--timeout <seconds>', '…', positive('--timeout'))`. */
-export function positive(option: string, { whole = false, most = 1e6 } = {}): (text: string) => number {
-  return (text) => {
-    const value = Number(text);
-    if (value > 0 && value <= most && (!whole || Number.isInteger(value))) return value;
-    throw new UsageError(`${option} takes a ${whole ? 'whole ' : ''}number above 0 and up to ${most}, not "${text}".`);
-  };
-}
-
 /** Hosts that are rarely behind TLS: addresses, names without a dot, and names reserved for local use. */
 const LOCAL_HOST = /^(\[.*\]|[\d.]+|[^.]+|.*\.(localhost|local|internal))$/;
 
@@ -94,6 +85,12 @@ export function readHeaders({ header = [], bearerEnv }: TargetOptions): HeaderLi
   // What does not look like a variable's name is probably the token itself.
   const subject = /^[A-Z][A-Z_]*\d?$/.test(bearerEnv) ? bearerEnv : 'That variable';
   throw new UsageError(`--bearer-env takes the name of an environment variable. ${subject} is not set, or is empty.`);
+}
+
+export function refuseStdioHeaders(headers: readonly HeaderLine[]): void {
+  if (headers.length > 0) {
+    throw new UsageError('A stdio server takes no headers. Give it credentials through the environment.');
+  }
 }
 
 export function readCall({ call }: TargetOptions): ToolCall | undefined {

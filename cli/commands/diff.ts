@@ -1,6 +1,7 @@
 import type { DeclareCommand } from '../command.ts';
+import { timeoutSeconds } from '../numbers.ts';
 import { addOutputOptions } from '../output-options.ts';
-import { positive, withTargetOptions } from '../target.ts';
+import { withTargetOptions } from '../target.ts';
 
 const EXAMPLES = `
 Examples:
@@ -21,7 +22,7 @@ export const declareDiff: DeclareCommand = (program, signal) => {
       (place, places: string[] = []) => [...places, place.trim()],
     )
     .option('--conformance', 'also run the official conformance suite on both builds; that suite calls tools')
-    .option('--timeout <seconds>', 'how long to wait for each reply (default: 10)', positive('--timeout'));
+    .option('--timeout <seconds>', 'how long to wait for each reply (default: 10)', timeoutSeconds);
   addOutputOptions(withTargetOptions(command), { har: true })
     .addHelpText('after', EXAMPLES)
     .action(async (oldUrl, newUrl, options) => {

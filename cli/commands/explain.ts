@@ -2,7 +2,7 @@ import type { DeclareCommand } from '../command.ts';
 import { addOutputOptions } from '../output-options.ts';
 import { versionList } from '../version-list.ts';
 
-export const explainCommand: DeclareCommand = (program, signal) => {
+export const declareExplain: DeclareCommand = (program, signal) => {
   const command = program
     .command('explain')
     .summary('diagnose a capture: HAR, curl output, a log or an error')

@@ -1,9 +1,9 @@
 import type { DeclareCommand } from '../command.ts';
+import { positive } from '../numbers.ts';
 import { addOutputOptions } from '../output-options.ts';
-import { positive } from '../target.ts';
 import { versionList } from '../version-list.ts';
 
-export const gauntletCommand: DeclareCommand = (program, signal) => {
+export const declareGauntlet: DeclareCommand = (program, signal) => {
   const command = program
     .command('gauntlet')
     .summary('serve awkward servers, and judge how your own host copes')

@@ -5,7 +5,7 @@ Examples:
   mcp-lab generate --lab lab.yaml               docker-compose.yml and lb/, beside the lab file
   mcp-lab generate --lab lab.yaml --out mcp     in a folder of their own`;
 
-export const generate: DeclareCommand = (program) => {
+export const declareGenerate: DeclareCommand = (program) => {
   program
     .command('generate')
     .description("write a lab's Compose file and its HAProxy and nginx configuration")

@@ -1,28 +1,28 @@
 import type { DeclareCommand } from '../command.ts';
 import { declareDiff } from './diff.ts';
-import { explainCommand } from './explain.ts';
-import { gauntletCommand } from './gauntlet.ts';
-import { generate } from './generate.ts';
-import { init } from './init.ts';
+import { declareExplain } from './explain.ts';
+import { declareGauntlet } from './gauntlet.ts';
+import { declareGenerate } from './generate.ts';
+import { declareInit } from './init.ts';
 import { declareLoad } from './load.ts';
 import { declareProbe } from './probe.ts';
-import { rehearse } from './rehearse.ts';
-import { report } from './report.ts';
+import { declareRehearse } from './rehearse.ts';
+import { declareReport } from './report.ts';
 import { declareRules } from './rules.ts';
-import { run } from './run.ts';
-import { tapCommand } from './tap.ts';
+import { declareRun } from './run.ts';
+import { declareTap } from './tap.ts';
 
 export const COMMANDS: readonly DeclareCommand[] = [
-  run,
+  declareRun,
   declareProbe,
   declareDiff,
-  rehearse,
+  declareRehearse,
   declareLoad,
-  tapCommand,
-  explainCommand,
-  gauntletCommand,
-  init,
-  generate,
-  report,
+  declareTap,
+  declareExplain,
+  declareGauntlet,
+  declareInit,
+  declareGenerate,
+  declareReport,
   declareRules,
 ];

@@ -5,7 +5,7 @@ Examples:
   mcp-lab init && mcp-lab run --lab lab.yaml
   mcp-lab init deploy/mcp-lab.yaml`;
 
-export const init: DeclareCommand = (program) => {
+export const declareInit: DeclareCommand = (program) => {
   program
     .command('init')
     .description('write a commented lab file to start from')

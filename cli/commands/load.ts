@@ -1,8 +1,9 @@
 import { UsageError } from '../../core/errors.ts';
 import { DEFAULT_SECONDS, DEFAULT_VUS, SCENARIOS } from '../../core/scenarios.ts';
 import type { DeclareCommand } from '../command.ts';
+import { positive } from '../numbers.ts';
 import { addOutputOptions } from '../output-options.ts';
-import { positive, withTargetOptions } from '../target.ts';
+import { withTargetOptions } from '../target.ts';
 
 const HELP = `
 By default each scenario sends about ten requests a second for each VU. It needs k6 on the PATH.

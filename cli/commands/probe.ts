@@ -1,6 +1,7 @@
 import type { DeclareCommand } from '../command.ts';
+import { MOST_SAMPLES, MOST_WAIT_SECONDS, positive, timeoutSeconds } from '../numbers.ts';
 import { addOutputOptions } from '../output-options.ts';
-import { positive, withTargetOptions } from '../target.ts';
+import { withTargetOptions } from '../target.ts';
 
 const EXAMPLES = `
 Examples:
@@ -26,13 +27,13 @@ export const declareProbe: DeclareCommand = (program, signal) => {
     .option(
       '--samples <n>',
       'fresh connections on each lane for the fleet census (default: 45)',
-      positive('--samples', { whole: true, most: 2000 }),
+      positive('--samples', { whole: true, most: MOST_SAMPLES }),
     )
-    .option('--timeout <seconds>', 'the limit for each request (default: 10)', positive('--timeout', { most: 3600 }))
+    .option('--timeout <seconds>', 'the limit for each request (default: 10)', timeoutSeconds)
     .option(
       '--idle <seconds>',
       'also leave streams quiet this long, to see if they are cut',
-      positive('--idle', { most: 3600 }),
+      positive('--idle', { most: MOST_WAIT_SECONDS }),
     );
   addOutputOptions(withTargetOptions(command), { har: true })
     .addHelpText('after', EXAMPLES)

@@ -1,7 +1,8 @@
 import { Option } from 'commander';
 import type { DeclareCommand } from '../command.ts';
+import { positive } from '../numbers.ts';
 import { addOutputOptions } from '../output-options.ts';
-import { positive, withTargetOptions } from '../target.ts';
+import { withTargetOptions } from '../target.ts';
 
 const EXAMPLES = `
 Plans:
@@ -14,7 +15,7 @@ Examples:
   mcp-lab rehearse --lab lab.yaml --old current --new next      every plan, and a runbook for the best
   mcp-lab rehearse --old legacy-2025-11-25 --new dual --plan staged --balancer haproxy`;
 
-export const rehearse: DeclareCommand = (program, signal) => {
+export const declareRehearse: DeclareCommand = (program, signal) => {
   const command = program
     .command('rehearse')
     .description('change a fleet from one build to another under traffic, and count what clients lose')

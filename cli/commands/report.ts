@@ -1,7 +1,7 @@
 import type { DeclareCommand } from '../command.ts';
-import { positive } from '../target.ts';
+import { positive } from '../numbers.ts';
 
-export const report: DeclareCommand = (program, signal) => {
+export const declareReport: DeclareCommand = (program, signal) => {
   program
     .command('report')
     .summary("show a run's results again, or serve its page")

@@ -2,8 +2,9 @@ import { Option } from 'commander';
 import { STAGES } from '../../lab/stages/index.ts';
 import { BALANCERS } from '../../lb/kinds.ts';
 import type { DeclareCommand } from '../command.ts';
+import { positive, timeoutSeconds } from '../numbers.ts';
 import { addVerdictOptions } from '../output-options.ts';
-import { positive, withTargetOptions } from '../target.ts';
+import { withTargetOptions } from '../target.ts';
 
 const STAGE_NAMES = ['matrix', ...Object.keys(STAGES)].join(', ');
 
@@ -14,7 +15,7 @@ Examples:
   mcp-lab run --lab lab.yaml --balancer haproxy   your own fleet; mcp-lab init starts the file
   mcp-lab run --only 'sdk2-auto/mixed-*'          some cells, as CLIENT/DEPLOYMENT`;
 
-export const run: DeclareCommand = (program, signal) => {
+export const declareRun: DeclareCommand = (program, signal) => {
   const command = program
     .command('run')
     .description('walk every client against every deployment, and write the report')
@@ -33,7 +34,7 @@ export const run: DeclareCommand = (program, signal) => {
       'for the order of journeys; by default a new one',
       positive('--seed', { whole: true, most: 2 ** 31 }),
     )
-    .option('--timeout <seconds>', 'how long a client waits for each step (default: 10)', positive('--timeout'))
+    .option('--timeout <seconds>', 'how long a client waits for each step (default: 10)', timeoutSeconds)
     .option('--attach', "inside Compose: use the Compose file's services instead of starting any");
   addVerdictOptions(withTargetOptions(command))
     .addHelpText('after', EXAMPLES)

@@ -1,11 +1,12 @@
 import { UsageError } from '../../core/errors.ts';
 import type { DeclareCommand } from '../command.ts';
+import { positive } from '../numbers.ts';
 import { addVerdictOptions } from '../output-options.ts';
-import { positive, withHeaderOptions } from '../target.ts';
+import { withHeaderOptions } from '../target.ts';
 
 const HTTP_ONLY = ['port', 'header', 'bearerEnv', 'json', 'accept'];
 
-export const tapCommand: DeclareCommand = (program, signal) => {
+export const declareTap: DeclareCommand = (program, signal) => {
   const command = program
     .command('tap')
     .summary('record and judge what a real client sends')

@@ -20,11 +20,19 @@ test('a healthy fleet has no fault, and a half-migrated server has', async () =>
 test('it probes a stdio command', async () => {
   const [command, ...args] = serverCommand('legacy-2025-11-25');
   expect((await probe({ command, args: [...args, '--stdio'] })).era).toBe('legacy');
+  await expect(probe({ command }, { headers: { 'X-Key': 'unsent' } })).rejects.toThrow('takes no headers');
 });
 
 test('a server that is down rejects, so that it cannot pass for having no findings', async () => {
   await expect(probe(`http://127.0.0.1:${await freePort()}/mcp`)).rejects.toThrow(CouldNotTell);
 });
+
+test.each([{ samples: Number.NaN }, { samples: 0 }, { samples: 2001 }, { timeoutMs: Number.POSITIVE_INFINITY }])(
+  'it refuses %o, which would pass a fleet unsampled or call a server silent',
+  async (options) => {
+    await expect(probe(lab.url('dual-pair'), options)).rejects.toMatchObject({ name: 'UsageError' });
+  },
+);
 
 test('a header stays out of the result', async () => {
   const result = await probe(lab.url('half-migrated'), { headers: { 'X-Key': 'planted-4f1c9a7e' } });
@@ -51,5 +59,6 @@ test('explain diagnoses a log, and refuses text that is no capture', () => {
     { id: 1, result: { protocolVersion: '2025-06-18', capabilities: {}, serverInfo: { name: 'shop', version: '1' } } },
   ].map((message) => JSON.stringify({ jsonrpc: '2.0', ...message }));
   expect(explain(log.join('\n')).conversations).toMatchObject([{ proposed: '2025-11-25', selected: '2025-06-18' }]);
+  expect(() => explain(log.join('\n'), { clientVersions: ['latest'] })).toThrow('clientVersions takes versions');
   expect(() => explain('a shopping list')).toThrow(UsageError);
 });
