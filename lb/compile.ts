@@ -1,6 +1,7 @@
 import { poolsOf } from './cutover.ts';
 import type { Cutovers } from './haproxy-cutover.ts';
 import type { BalancerKind, RealBalancer } from './kinds.ts';
+import { namedApart } from './names.ts';
 import { PROGRAMS } from './programs/index.ts';
 import type { Deployment } from './routing.ts';
 import { obstacleIn, type Setting, type Site } from './site.ts';
@@ -38,5 +39,6 @@ export function compile(kind: RealBalancer, sites: readonly Site[], options: Com
   const served = sites.filter(isExpressible);
   const rehearsed = (kind === 'haproxy' && cutovers?.sites.filter((site) => isExpressible(poolsOf(site)))) || [];
   const carried = cutovers && rehearsed.length > 0 ? { ...cutovers, sites: rehearsed } : undefined;
-  return { text: `${PROGRAMS[kind].configure(served, setting, carried).join('\n')}\n`, unsupported };
+  const lines = PROGRAMS[kind].configure(namedApart(served, rehearsed), setting, carried);
+  return { text: `${lines.join('\n')}\n`, unsupported };
 }

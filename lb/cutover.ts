@@ -35,7 +35,8 @@ export interface Switchboard {
 
 /** The cutover's three pools. Each is sticky, which is round-robin for a build that issues no sessions. */
 export function poolsOf(cutover: Cutover): Deployment {
-  const instances = [...cutover.old, ...cutover.new];
+  // A pool's entry may name a server too, and a second replica of "shop" has the name of the server "shop-2".
+  const instances = [...cutover.old, ...cutover.new].map((instance) => ({ ...instance, server: instance.name }));
   const members = { old: cutover.old, new: cutover.new, both: instances };
   const pools = Object.fromEntries(
     POOLS.map((pool) => [pool, { servers: members[pool].map(({ name }) => name), policy: 'sticky' as const }]),

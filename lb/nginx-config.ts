@@ -1,9 +1,10 @@
 import { isIP } from 'node:net';
 import { LAB_HEADER } from '../core/exchange.ts';
 import { HEADER } from '../core/protocol.ts';
+import { groupBy } from '../core/views.ts';
 import { describeFault, ERROR_PAGE, faultNamed, isWildcard, REPLACED_STATUSES } from './faults.ts';
 import { MODERN_VERSION, membersOf } from './reach.ts';
-import type { Deployment, Fault, HeaderFault, Instance, Pool, Route } from './routing.ts';
+import type { Deployment, Fault, HeaderFault, Instance, Pool, Route, Routing } from './routing.ts';
 import { addressOf, heading, indent, instancesOf, POLICY_NOTE, paragraphs, type Setting, type Site } from './site.ts';
 
 const block = (head: string, lines: readonly string[]): string[] => [`${head} {`, ...indent(lines), '}'];
@@ -37,7 +38,7 @@ function routeMap({ name, port, routing: { routes } }: Site): string[] {
   return variables.length === 0 ? [] : block(`map "${variables.join('\\n')}" $pool_${port}`, lines);
 }
 
-export function stickyLine(zone: string): string {
+function stickyLine(zone: string): string {
   const [create, lookup] = [variable('upstream_http', HEADER.session), variable('http', HEADER.session)];
   return `sticky learn create=${create} lookup=${lookup} zone=${zone}:16m timeout=24h header;`;
 }
@@ -171,7 +172,17 @@ function labLines({ folder }: Setting): string[] {
   ];
 }
 
-export function nginxObstacle({ routing: { routes, faults } }: Deployment): string | undefined {
+/** Two headers that nginx reads through one variable. */
+function lookalikes({ routes, faults }: Routing): string[] | undefined {
+  const named = [...routes, ...faults].flatMap((one) => ('header' in one && one.header) || []);
+  const headers = new Set([HEADER.version, HEADER.session, ...named].map((header) => header.toLowerCase()));
+  return [...groupBy([...headers], (header) => variable('http', header)).values()].find(({ length }) => length > 1);
+}
+
+export function nginxObstacle({ routing }: Deployment): string | undefined {
+  const { routes, faults } = routing;
+  const alike = lookalikes(routing);
+  if (alike) return `nginx cannot tell ${alike.join(' from ')}: it reads "-" in a header's name as "_".`;
   if (routes.some(({ method }) => method))
     return 'nginx cannot route on the JSON-RPC method: it picks a pool before it reads the body.';
   for (const fault of faults) {

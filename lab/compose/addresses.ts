@@ -1,6 +1,7 @@
 // Where things are inside Compose. The generator and the lab that runs there both read them from here.
 
 import type { CutoverSite } from '../../lb/haproxy-cutover.ts';
+import { nameGiver } from '../../lb/names.ts';
 import type { Deployment, Instance } from '../../lb/routing.ts';
 import { type Lab, type LabServer, type Replica, replicasOf } from '../lab.ts';
 
@@ -37,14 +38,15 @@ export function composeDeployments({ deployments, servers }: Lab): (Deployment &
 }
 
 /** The rehearsals that the HAProxy service carries. Builds with headers need the lab's own balancer to add them. */
-export function composeCutovers({ rehearsals, servers }: Lab): CutoverSite[] {
+export function composeCutovers({ rehearsals, servers, deployments }: Lab): CutoverSite[] {
+  const give = nameGiver(deployments.map(({ name }) => name));
   const instancesOf = (server: LabServer): Instance[] =>
     replicasOf(server).map((replica) => composeInstance(server, replica));
   return rehearsals.flatMap((pair, index) => {
     const [old, fresh] = [servers.get(pair.old) as LabServer, servers.get(pair.new) as LabServer];
     if ([old, fresh].some(({ url, headers }) => url !== undefined || headers.length > 0)) return [];
     return {
-      name: `rehearsal-${index + 1}`,
+      name: give(`rehearsal-${index + 1}`),
       old: instancesOf(old),
       new: instancesOf(fresh),
       port: FIRST_CUTOVER_PORT + index,
