@@ -76,6 +76,10 @@ const isModernAttempt = ({ asked, method }: Decoded): boolean =>
 const isComplaint = (decoded: Decoded): boolean =>
   decoded.status === undefined && decoded.framing === 'other' && !shows(decoded, 'request-body');
 
+/** What a stdio server wrote unasked. */
+const isOutput = (decoded: Decoded): boolean =>
+  decoded.exchange.transport === 'stdio' && decoded.exchange.request.body === '' && shows(decoded, 'request-body');
+
 function handshakeOf(decoded: Decoded, stream: Decoded | undefined): Handshake | undefined {
   const isRedirect = Math.trunc((decoded.status ?? 0) / 100) === 3;
   if (decoded.method !== 'initialize' || isRefused(decoded) || isRedirect || decoded.exchange.failure) return undefined;
@@ -110,11 +114,13 @@ class Grouping {
     const isLater =
       decoded.method !== 'initialize' &&
       !isComplaint(decoded) &&
+      !isOutput(decoded) &&
       !(decoded.meta?.[META.version] && !decoded.sessionSent);
     const own = conversation.handshake ? [conversation.handshake] : [];
     const under = named ? own : conversation === party.legacy && !party.hasUnseenHandshake ? party.handshakes : [];
     conversation.turns.push({ decoded, under: isLater && decoded.method !== 'server/discover' ? under : [] });
     conversation.client ??= clientOf(decoded);
+    conversation.isExact &&= shows(decoded, 'conversation');
 
     if (sseEndpoint !== undefined) {
       conversation.stream = decoded;

@@ -30,7 +30,8 @@ export interface TransportFailure {
 }
 
 /** A part that a capture does not show, as opposed to one that was absent on the wire. */
-export type Unseen = 'request-headers' | 'request-body' | 'reply-status' | 'reply-headers' | 'reply-body' | 'timing';
+export type Unseen =
+  'request-headers' | 'request-body' | 'reply-status' | 'reply-headers' | 'reply-body' | 'timing' | 'conversation';
 
 /** One request with its reply or transport failure. */
 export interface Exchange {

@@ -1,18 +1,15 @@
 import type { Exchange, Trace, Unseen, WireReply } from '../exchange.ts';
 import { asObject, asString, isResponse, type Message } from '../jsonrpc.ts';
+import * as host from './host-words.ts';
 import { type Found, objectsWith, unquoted } from './json-in-text.ts';
-import { failureIn, statusIn } from './read-error.ts';
+import { withPrintedAsJson } from './printed.ts';
+import { statusIn } from './read-error.ts';
 
 const SERVER_METHOD =
   /^(?:sampling\/|elicitation\/|roots\/list|notifications\/(?:message|progress|(?:tools|prompts|resources|subscriptions|elicitation)\/))/;
 const FROM_SERVER = /from server|server ?(?:-+>|→)|<-|←|<<|\brec(?:eive|v)/i;
-/** Bracketed words that say how or when a line was logged, as opposed to which server it is about. */
-const NOT_A_NAME =
-  /^(?:[\d\s:.,/TZ+-]*(?:[AP]M)?|trace|debug|info|warn(?:ing)?|error|log|(?:std)?(?:in|out|err)|(?:client|server|editor|sen[dt]|rec|req|res[p\b]|[<>←→-]).*)$/i;
 /** A logger that cuts the middle out of a long message can leave valid JSON that the server never sent. */
 const SHORTENED = /\[\d+ (?:chars|characters|bytes) truncated\]/;
-/** A server's note that it offers another version, which has the words of a failure. */
-const COUNTER_OFFER = /suggest|instead|falling back to \d/i;
 const LONGEST_PREFIX = 300;
 const NOT_LOGGED: Unseen[] = ['request-headers', 'reply-status', 'reply-headers', 'timing'];
 
@@ -21,14 +18,17 @@ interface Channel {
   name: string;
   connections: number;
   isConnected: boolean;
+  /** Who ended the connection, if the log has said so since the last request. */
+  closedBy?: 'client' | 'server' | undefined;
+  /** The initialize request, while the client has sent nothing after it. */
+  opening?: string | undefined;
+  /** That request again: another copy of the server's, unless its answer differs. */
+  reopening?: string | undefined;
   pending: Map<unknown, Exchange>;
+  /** The latest answer under each id. Some hosts log each message twice, and some run each server twice. */
+  answers: Map<unknown, string>;
   /** The ids of the server's own requests, whose answers come from the client. */
   asked: Set<unknown>;
-}
-
-function serverNameIn(prefix: string): string {
-  const names = Array.from(prefix.matchAll(/\[([^[\]]*)\]/g), ([, name = '']) => name.trim());
-  return names.find((name) => !NOT_A_NAME.test(name)) ?? '';
 }
 
 /** A log shows neither its transport nor any header. Its order stands in for a clock. */
@@ -52,7 +52,7 @@ class Pairing {
 
   add(message: Message, prefix: string, json: string): void {
     this.#position++;
-    const name = serverNameIn(prefix);
+    const name = host.serverNameIn(prefix);
     // A bridge writes its own copy of a request into the host's log, under no name and with its own name added.
     const hostsOwn = name === '' && this.#latest?.name ? this.#latest.pending.get(message.id) : undefined;
     if (hostsOwn && this.#methods.get(hostsOwn) === message.method) return;
@@ -61,6 +61,7 @@ class Pairing {
       connections: 0,
       isConnected: false,
       pending: new Map(),
+      answers: new Map(),
       asked: new Set(),
     };
     this.#channels.set(name, channel);
@@ -74,21 +75,48 @@ class Pairing {
     }
   }
 
-  /** A client's own words for a failure, which do not say which request it was. */
-  fail(line: string): void {
-    if (this.#latest === undefined) return;
-    const exchange = exchangeAt(++this.#position, this.#latest, '', ['request-body', 'reply-body']);
-    const reply: WireReply = { status: statusIn(line), headers: [], body: line, ending: 'complete' };
-    this.trace.push({ ...exchange, transport: 'http', reply });
+  /** A line that is no message. */
+  note(line: string, isStdio: boolean): void {
+    const name = host.serverNameIn(host.leadOf(line));
+    // In a log of several servers, a line about one that has sent nothing is not about the others.
+    const channel = this.#channels.get(name) ?? (name && this.#latest?.name ? undefined : this.#latest);
+    if (channel === undefined) return;
+    if (host.CLOSED_BY_CLIENT.test(line)) channel.closedBy ??= 'client';
+    else if (host.CLOSED_BY_SERVER.test(line)) channel.closedBy ??= 'server';
+    const noise = isStdio ? host.UNPARSED.exec(line)?.slice(1).join('') : undefined;
+    const isCutShort = channel.closedBy === 'server' || (channel.isConnected && channel.opening !== undefined);
+    if (noise) this.#report(channel, noise, 'stdio', []);
+    else if (
+      host.CLOSED_UNEXPECTEDLY.test(line) ? isCutShort : host.FAILURE.test(line) && !host.COUNTER_OFFER.test(line)
+    ) {
+      // A client's own words for a failure do not say which request it was.
+      this.#report(channel, host.wordsOf(line), 'http', ['request-body', 'reply-body']);
+    }
+  }
+
+  #report(channel: Channel, body: string, transport: Exchange['transport'], unseen: Unseen[]): void {
+    const status = transport === 'http' ? statusIn(body) : 0;
+    const reply: WireReply = { status, headers: [], body, ending: 'complete' };
+    this.trace.push({ ...exchangeAt(++this.#position, channel, '', unseen), transport, reply });
   }
 
   #send({ method, id }: Message, channel: Channel, json: string): void {
-    // Some hosts log each message twice.
-    if (channel.pending.get(id)?.request.body === json) return;
+    const { closedBy, isConnected } = channel;
     const isOpening = method === 'initialize' || method === 'server/discover';
-    if (isOpening && channel.isConnected)
-      Object.assign(channel, { connections: channel.connections + 1, isConnected: false });
-    const exchange = exchangeAt(this.#position, channel, json, ['reply-body']);
+    const reopening = isConnected && !closedBy && channel.opening === json ? json : undefined;
+    Object.assign(channel, { closedBy: undefined, opening: method === 'initialize' ? json : undefined });
+    channel.reopening = isOpening ? reopening : channel.reopening;
+    if (reopening || channel.pending.get(id)?.request.body === json) return;
+    const isNew = isOpening && isConnected;
+    if (isNew) Object.assign(channel, { connections: channel.connections + 1, isConnected: false });
+    if (isNew && closedBy) channel.pending.clear();
+    // While the earlier connection may be open, the lines that follow may be of either.
+    const exchange = exchangeAt(
+      this.#position,
+      channel,
+      json,
+      isNew && !closedBy ? ['reply-body', 'conversation'] : ['reply-body'],
+    );
     this.trace.push(exchange);
     this.#methods.set(exchange, method);
     this.#latest = channel;
@@ -100,6 +128,10 @@ class Pairing {
     const isToServer = !(named.pending.has(id) && FROM_SERVER.test(prefix)) && named.asked.delete(id);
     if (isToServer) return;
     const channel = named.pending.size > 0 ? named : (this.#latest ?? named);
+    if (channel.reopening && channel.answers.get(id) !== json && asObject(result)?.protocolVersion) {
+      channel.opening = undefined;
+      this.#send({ method: 'initialize', id }, channel, channel.reopening);
+    }
     // A server that rejects a request unread answers with no id, or one of its own making.
     const key =
       !channel.pending.has(id) && result === undefined && channel.pending.size === 1 && typeof id !== 'number'
@@ -108,10 +140,11 @@ class Pairing {
     let exchange = channel.pending.get(key);
     channel.pending.delete(key);
     if (exchange === undefined) {
-      if (this.trace.at(-1)?.reply?.body === json) return;
+      if (channel.answers.get(id) === json) return;
       exchange = exchangeAt(this.#position, channel, '', ['request-body']);
       this.trace.push(exchange);
     }
+    channel.answers.set(id, json);
     exchange.reply = { status: 0, headers: [], body: json, ending: 'complete' };
     exchange.durationMs = this.#position - exchange.startedAt;
     exchange.unseen = (exchange.unseen ?? []).filter((part) => part !== 'reply-body');
@@ -125,19 +158,27 @@ function prefixOf(text: string, { start }: Found, previous: Found | undefined): 
   return before.slice(before.lastIndexOf('\n') + 1);
 }
 
+function messagesIn(log: string): { text: string; messages: Found[] } {
+  const messages = objectsWith(['jsonrpc'], log);
+  // A log with its requests in JSON would only repeat them in another notation.
+  const text = messages.some(({ value }) => 'method' in value && 'id' in value) ? log : withPrintedAsJson(log);
+  return { text, messages: text === log ? messages : objectsWith(['jsonrpc'], text) };
+}
+
 /** JSON-RPC messages, one a line or indented, bare or after a logger's prefix. */
 export function readLog(log: string): Trace {
-  const text = unquoted(log);
+  const { text, messages } = messagesIn(unquoted(log));
+  const isStdio = host.SHOWS_STDIO.test(text);
   const pairing = new Pairing();
-  const messages = objectsWith(['jsonrpc'], text);
   for (const [at, found] of messages.entries()) {
     const json = text.slice(found.start, found.end).replace(/\n\s*/g, '');
     if (!SHORTENED.test(json)) pairing.add(found.value, prefixOf(text, found, messages[at - 1]), json);
     // The line on which the next message starts is that message's prefix.
     const next = messages[at + 1];
     const between = text.slice(found.end, next?.start);
-    const failure = failureIn(next ? between.slice(0, between.lastIndexOf('\n') + 1) : between);
-    if (failure !== undefined && !COUNTER_OFFER.test(failure)) pairing.fail(failure);
+    const prose = next ? between.slice(0, between.lastIndexOf('\n') + 1) : between;
+    if (!host.ANY_HOST_WORDS.test(prose)) continue;
+    for (const line of host.linesOf(prose)) if (host.ANY_HOST_WORDS.test(line)) pairing.note(line, isStdio);
   }
   return pairing.trace;
 }

@@ -96,7 +96,10 @@ function whyEmpty(text: string, { source, ignored }: Capture): string {
     return "It is a client's configuration, not a capture. Give its server to `mcp-lab probe`, or record the client with `mcp-lab tap`.";
   }
   if (text.includes('"jsonrpc"')) return 'Its JSON-RPC is cut short or damaged: no message in it is whole.';
-  return `It holds no MCP traffic. It should be ${KINDS}.`;
+  if (/Message from client: method=/.test(text)) {
+    return 'This host logs only the names of its messages, not their versions. Record it with `mcp-lab tap`.';
+  }
+  return `It holds no MCP traffic. It should be ${KINDS}. If a host logs none of these, record it with \`mcp-lab tap\`.`;
 }
 
 function withLabReport(exchange: Exchange): Exchange {

@@ -102,13 +102,22 @@ function fromFailure(decoded: Decoded, { handshake }: Conversation, { selected }
   return found('could-not-tell', meaningOf(decoded), `The first failure: ${what}`);
 }
 
-function fromCounterOffer(conversation: Conversation, { proposed, selected = '', clientVersions }: Facts): Diagnosis {
+const isCounterOffer = ({ proposed, selected }: Facts): boolean =>
+  proposed !== undefined && selected !== undefined && proposed !== selected && laneOfVersion(selected) === 'legacy';
+
+/** `failed` is the client's own word that it gave up. */
+function fromCounterOffer(conversation: Conversation, facts: Facts, failed?: Decoded): Diagnosis {
+  const { proposed, selected = '', clientVersions } = facts;
   const offer = `The server answered ${proposed} with ${selected}, a legitimate counter-offer`;
   if (afterHandshake(conversation).length > 0)
     return { kind: 'counter-offer', summary: `${offer}, and the client went on.` };
   if (clientVersions.complete && !clientVersions.versions.includes(selected)) {
     const summary = `${offer}, which the client does not support. It was right to stop: one side needs another version.`;
     return { kind: 'no-shared-version', summary };
+  }
+  if (failed) {
+    const summary = `${offer}, and the client went no further. It probably does not support ${selected}: update it, or have the server support ${proposed}. The first failure: ${stated(failed)}`;
+    return { kind: 'could-not-tell', summary, exchange: failed.index };
   }
   const summary = `${offer}. The capture shows nothing more from the client: if it supports ${selected}, it should go on, with that in ${HEADER.version}.`;
   return { kind: 'counter-offer', summary };
@@ -127,7 +136,7 @@ function fromSuccess(conversation: Conversation, facts: Facts): Diagnosis {
   if (selected === undefined || proposed === undefined) {
     return { kind: 'could-not-tell', summary: whatIsMissing(conversation, facts) };
   }
-  if (laneOfVersion(selected) === 'legacy' && proposed !== selected) return fromCounterOffer(conversation, facts);
+  if (isCounterOffer(facts)) return fromCounterOffer(conversation, facts);
   const probe = conversation.turns[0]?.decoded;
   if (probe?.asked === 'modern' && conversation.handshake) {
     return {
@@ -149,6 +158,9 @@ export function diagnose(
   const finding = blamed && faults.get(blamed);
   if (blamed && finding && blamed.index <= (failed?.index ?? blamed.index)) return fromFinding(blamed, finding);
   if (failed === undefined) return fromSuccess(conversation, facts);
-  const diagnosis = fromFailure(failed, conversation, facts);
+  const hasStopped = isCounterOffer(facts) && afterHandshake(conversation).length === 0 && failed.method === undefined;
+  const diagnosis = hasStopped
+    ? fromCounterOffer(conversation, facts, failed)
+    : fromFailure(failed, conversation, facts);
   return diagnosis.kind === 'could-not-tell' && finding ? fromFinding(failed, finding) : diagnosis;
 }

@@ -1,5 +1,6 @@
 import { type Conversation, isRefused } from '../conversations.ts';
 import type { Decoded, DecodedTrace } from '../decoder.ts';
+import { asString } from '../jsonrpc.ts';
 import { ERROR, MODERN_ERROR_CODES } from '../protocol.ts';
 import { isRequest, mayHaveReconnected } from '../rules/client/shared.ts';
 import { endedAt, isAccepted, shows } from '../views.ts';
@@ -19,6 +20,8 @@ function breaksConnection(decoded: Decoded): boolean {
   if (framing === 'other' && isRequest(decoded) && meaningOf(decoded) !== undefined) return true;
   if (method === 'initialize' || method === 'server/discover') return isRefused(decoded);
   if (error?.code === ERROR.methodNotFound && answered === 'modern') return false;
+  // Without its list a client has no tools.
+  if (method === 'tools/list' && error && error.code !== ERROR.methodNotFound) return true;
   if (!shows(decoded, 'reply-status') && TRANSPORT_CODES.includes(error?.code ?? 0)) {
     return method !== 'tools/call' || meaningOf(decoded) !== undefined;
   }
@@ -37,6 +40,16 @@ function isCue(decoded: Decoded, selected: string | undefined): boolean {
   return MODERN_ERROR_CODES.includes(error?.code ?? 0) && (selected === undefined || version !== selected);
 }
 
+/** The ids of the requests that the client gave up waiting for. */
+function timedOut(all: readonly Decoded[]): Set<unknown> {
+  const cancelled = all.filter(({ method }) => method === 'notifications/cancelled');
+  return new Set(
+    cancelled.flatMap(({ params }) =>
+      /time.{0,2}out/i.test(asString(params?.reason) ?? '') ? [params?.requestId] : [],
+    ),
+  );
+}
+
 /** The first failure that the client never got over. A refused probe that a handshake follows is only its cue. */
 export function firstFailure(trace: DecodedTrace, conversation: Conversation): Decoded | undefined {
   const all = conversation.turns.map(({ decoded }) => decoded);
@@ -48,11 +61,14 @@ export function firstFailure(trace: DecodedTrace, conversation: Conversation): D
   // A host logs its false starts, such as a transport that was refused, while its initialize waits for the answer.
   const isFalseStart = (one: Decoded): boolean =>
     handshake?.result !== undefined && one.method === undefined && one.exchange.startedAt < endedAt(handshake);
+  const late = timedOut(all);
+  const isUnlisted = ({ method, sent, response }: Decoded): boolean =>
+    method === 'tools/list' && response === undefined && late.has(sent[0]?.id);
   const failed = all.find(
     (decoded, at) =>
       at >= opening &&
       !isFalseStart(decoded) &&
-      breaksConnection(decoded) &&
+      (breaksConnection(decoded) || isUnlisted(decoded)) &&
       (at >= lastSuccess || !isCue(decoded, selected)),
   );
   if (failed) return failed.status === 404 && mayHaveReconnected(trace, conversation, failed) ? undefined : failed;

@@ -8,6 +8,10 @@ interface Meaning {
   means: string;
 }
 
+const NO_REPLY =
+  'The request got no reply, which says nothing about versions. Check the address, and that the server is up.';
+const ASK_IT = 'For a stdio server, `mcp-lab probe -- COMMAND` shows what it writes.';
+
 /** What a refusal can mean when the capture does not show enough for a rule. The first match wins. */
 const MEANINGS: readonly Meaning[] = [
   { statuses: [401], means: 'The server wants credentials. That says nothing about its versions.' },
@@ -73,13 +77,31 @@ const MEANINGS: readonly Meaning[] = [
       'The instance that answered does not know the session. Either the session ended, or the balancer sent the request to another instance.',
   },
   {
-    words: /session|not initiali[sz]ed/i,
+    words: /session|not initiali[sz]ed|before initiali[sz]ation/i,
     means: `A legacy server wants a session. The request came before initialize, asked for the modern lane, lost its ${HEADER.session} on the way, or reached another instance.`,
   },
   {
     words: /Connection closed|Request timed out/,
     means:
       'An SDK says this when no answer comes: the server exited, hung or dropped the connection. Its own log should say why.',
+  },
+  {
+    words: /transport closed unexpectedly|Process exited|Server exited|ENOENT|Waiting for server to respond/,
+    means: `The server did not start, exited or hung, which says nothing about versions. ${ASK_IT}`,
+  },
+  {
+    words: /is not valid JSON|Failed to parse message/,
+    means: `The server wrote something other than a message, most often a log line on standard output. ${ASK_IT}`,
+  },
+  { words: /ECONNREFUSED|ENOTFOUND|fetch failed/, means: NO_REPLY },
+  {
+    words: /Failed to open SSE stream/,
+    means: 'The server refused the GET that opens its optional stream. One that offers no stream has to answer 405.',
+  },
+  {
+    words: /Invalid request parameters/,
+    means:
+      'A Python SDK server says this of a malformed request, and also of any request that precedes the handshake, as after a restart.',
   },
   {
     code: ERROR.methodNotFound,
@@ -105,8 +127,8 @@ const MEANINGS: readonly Meaning[] = [
 const PAGE = /^\s*<(?:!doctype )?html/i;
 
 export function meaningOf({ error, status, exchange }: Decoded): string | undefined {
-  if (exchange.failure)
-    return 'The request got no reply, which says nothing about versions. Check the address, and that the server is up.';
+  if (exchange.failure) return NO_REPLY;
+  if (exchange.reply === undefined) return 'The client gave up waiting. The server may have hung, or lost the request.';
   const text = exchange.reply?.body.slice(0, 2000) ?? '';
   const isPage = PAGE.test(text);
   if (isPage && (status ?? 0) < 300)

@@ -11,8 +11,11 @@ const MOST_VERSIONS = 32;
 export function versionsNamed(decoded: Decoded): string[] {
   // Plain curl output and logs show a refusal's words without its status.
   if (!isRefused(decoded) && (decoded.result || decoded.status)) return [];
-  const listed = stringsIn(asObject(decoded.error?.data)?.supported);
-  const spelt = /(?<!un)supported(?: protocol)? versions?:?(.{0,400})/i.exec(decoded.exchange.reply?.body ?? '')?.[1];
+  const data = asObject(decoded.error?.data);
+  const listed = stringsIn(data?.supported ?? data?.supportedVersions);
+  const spelt = /(?<!un)supported(?:(?: protocol)? versions?|:)(.{0,400})/i.exec(
+    decoded.exchange.reply?.body ?? '',
+  )?.[1];
   return listed.length > 0 ? listed : (spelt?.match(/\d{4}-\d\d-\d\d/g) ?? []);
 }
 

@@ -24,7 +24,10 @@ export const stdoutNoise: Rule = {
       return untested('No stdio server wrote a message.');
     }
     const exchanges = written.filter((decoded) => noiseIn(decoded) !== undefined);
-    if (exchanges[0] === undefined) return pass;
+    if (exchanges[0] === undefined) {
+      const isLog = written.every(({ exchange }) => exchange.unseen !== undefined);
+      return isLog ? untested('A log does not show all of standard output.') : pass;
+    }
     return fail({
       actual: `It wrote: ${clip(noiseIn(exchanges[0])?.trim() ?? '', 200)}`,
       exchanges,
