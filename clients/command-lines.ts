@@ -1,8 +1,8 @@
 // The `lines` protocol: the lab drives a program's SDK client with one JSON line for each operation.
-import { createInterface } from 'node:readline';
 import { z } from 'zod';
 import { CouldNotTell } from '../core/errors.ts';
 import { describeExit, startChild } from '../system/child.ts';
+import { onLines } from '../system/lines.ts';
 import type { ClientCommand } from './command.ts';
 import { sdkWalker } from './journey.ts';
 import { type Deferred, deferred, OutOfPatience, patiently } from './patience.ts';
@@ -50,7 +50,7 @@ class Driver {
   constructor({ command, cwd, env }: ClientCommand) {
     this.#command = command;
     this.#child = startChild(command, { shell: true, cwd, env });
-    createInterface({ input: this.#child.process.stdout }).on('line', (line) => this.#hear(line));
+    onLines(this.#child.process.stdout, (line) => this.#hear(line));
     void this.#child.exited.then((exit) => {
       this.#ended = this.#fault(`${describeExit(exit)}. ${this.#child.lastErrors()}`);
       for (const waiting of [this.#ready, ...this.#pending.values()]) waiting.reject(this.#ended);

@@ -22,18 +22,19 @@ const JOURNEY_TIMEOUT_MS = 60_000;
 /** The shell's codes for a command that is not executable, or not found. */
 const NOT_RUN_CODES: readonly (number | null)[] = [126, 127];
 
+/** The last exception, since Node, Go and Python's task groups write more after it, or else the last line. */
+function reasonIn(output: string): string | undefined {
+  const lines = output.split('\n').map((line) => line.replace(/^[\s|]+/, '').trimEnd());
+  return lines.findLast((line) => /^([\w.]*(Error|Exception)\b|panic:)/.test(line)) ?? lines.at(-1);
+}
+
 async function runOnce({ command, cwd, env }: ClientCommand, url: string, options: WalkOptions): Promise<Journey> {
   options.signal?.throwIfAborted();
   const child = startChild(command, { shell: true, cwd, env: { ...env, MCP_URL: url } });
   child.process.stdin.end();
   const failed = (what: string): Journey => {
-    const lastLine = (child.lastErrors().trim() || child.lastOutput().trim()).split(/\r?\n/).at(-1);
-    return {
-      succeeded: false,
-      error: `The client ${what}${lastLine ? `: ${lastLine}` : '.'}`,
-      steps: {},
-      features: {},
-    };
+    const said = reasonIn(child.lastErrors().trim() || child.lastOutput().trim());
+    return { succeeded: false, error: `The client ${what}${said ? `: ${said}` : '.'}`, steps: {}, features: {} };
   };
   const timeoutMs = options.timeoutMs ?? JOURNEY_TIMEOUT_MS;
   try {

@@ -9,7 +9,7 @@ import type { MatrixClient } from './clients.ts';
 import type { MatrixContext } from './context.ts';
 import { excerptOf } from './excerpt.ts';
 import type { Recorded } from './journeys.ts';
-import { type Observation, observe, onlyTimedOut, tally, type Walked } from './observe.ts';
+import { corroborated, type Observation, observe, onlyTimedOut, tally, type Walked } from './observe.ts';
 import type { Prediction } from './predict.ts';
 
 const LOSSES: readonly Outcome[] = ['degraded', 'intermittent', 'broken'];
@@ -63,7 +63,10 @@ export function judgeCell(
   const trace = redactor.trace(recorded.flatMap((each) => each.trace).sort((a, b) => a.startedAt - b.startedAt));
   const decoded = decodeTrace(trace);
   const conversations = groupBy(decoded, ({ exchange }) => exchange.conversation);
-  const walked = recorded.map(({ token, journey }) => ({ token, journey, trace: conversations.get(token) ?? [] }));
+  const walked = recorded.map((each): Walked => {
+    const own = conversations.get(each.token) ?? [];
+    return { ...each, journey: corroborated(each.journey, own), trace: own };
+  });
   const seen = observe(walked, prediction.bestLane, (text) => redactor.text(text));
   const { outcome, example, ...observed } = unlessStarved(seen, walked, prediction);
   const cell: Cell = {

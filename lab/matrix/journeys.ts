@@ -5,7 +5,7 @@ import { xoroshiro128plus } from 'pure-rand/generator/xoroshiro128plus';
 import { failuresOf, type Journey, type Plan } from '../../clients/subject.ts';
 import type { Exchange, Trace } from '../../core/exchange.ts';
 import type { Target } from '../../core/target.ts';
-import { startTap } from '../../lb/tap.ts';
+import { startTap, type Tap } from '../../lb/tap.ts';
 import { MOST_RECORDED_BYTES } from '../../system/recording.ts';
 import type { MatrixClient } from './clients.ts';
 
@@ -23,6 +23,8 @@ export interface Recorded {
   token: string;
   journey: Journey;
   trace: Trace;
+  /** Where the client asked, if never at the URL that it was given. */
+  strayPath: string | undefined;
 }
 
 /** The journeys of one cell. */
@@ -67,6 +69,11 @@ function isHopeless({ recorded, mayTimeOut }: Itinerary): boolean {
   );
 }
 
+function strayPathOf({ url, trace }: Tap): string | undefined {
+  const paths = trace.map(({ request }) => new URL(request.url).pathname);
+  return paths.includes(new URL(url).pathname) ? undefined : paths[0];
+}
+
 async function walkOnce(itinerary: Itinerary, number: number, walking: Walking): Promise<void> {
   const { target, signal, onExchange } = walking;
   signal.throwIfAborted();
@@ -81,7 +88,8 @@ async function walkOnce(itinerary: Itinerary, number: number, walking: Walking):
   const journey = await itinerary.client.walker
     .walk(tap.url, itinerary.plan(token, number), { signal, timeoutMs: itinerary.timeoutMs })
     .finally(() => tap.close());
-  itinerary.recorded.push({ token, journey, trace: tap.trace });
+  const strayPath = itinerary.client.own && strayPathOf(tap);
+  itinerary.recorded.push({ token, journey, trace: tap.trace, strayPath });
 }
 
 /** Walks one deployment's cells together and in a shuffled order, since round-robin aliases with a journey's length. */

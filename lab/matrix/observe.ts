@@ -5,11 +5,20 @@ import { ERROR, type Lane, laneOfVersion } from '../../core/protocol.ts';
 import type { Cell } from '../../core/results/run.ts';
 import { groupBy } from '../../core/views.ts';
 import { labelOf, told } from '../../core/words.ts';
-import { brokeOff, culpritOf, limitIn, obstacleIn, refusalIn, versionOf, wasLeftWaiting } from './reading.ts';
+import type { Recorded } from './journeys.ts';
+import {
+  brokeOff,
+  culpritOf,
+  endedInFailure,
+  limitIn,
+  obstacleIn,
+  refusalIn,
+  versionOf,
+  wasLeftWaiting,
+} from './reading.ts';
 
 /** One journey, as the client told it and as the wire shows it. */
-export interface Walked {
-  journey: Journey;
+export interface Walked extends Omit<Recorded, 'trace'> {
   trace: DecodedTrace;
 }
 
@@ -19,6 +28,12 @@ export interface Observation extends Pick<Cell, 'outcome' | 'reason'> {
 }
 
 const versionIn = ({ journey, trace }: Walked): string | undefined => versionOf(trace) ?? journey.version;
+
+/** A program may swallow its error, and a pipeline hides its exit code, so the wire has the last word on a success. */
+export function corroborated(journey: Journey, trace: DecodedTrace): Journey {
+  if (!journey.succeeded || trace.length === 0 || !endedInFailure(trace)) return journey;
+  return { ...journey, succeeded: false, error: 'It worked, although the wire shows no result.' };
+}
 
 function sentence(text: string): string {
   return `${clip(text.replace(/\s+/g, ' ').trim(), 400).replace(/\.$/, '')}.`;
@@ -70,6 +85,10 @@ function observeFailures(walked: readonly Walked[], failed: readonly Walked[]): 
   const [first] = failed as [Walked];
   if (walked.every(({ trace }) => trace.length === 0)) {
     return { outcome: 'not-run', reason: `Nothing was sent to $MCP_URL. ${first.journey.error}` };
+  }
+  if (failed.length === total && failed.every(({ strayPath }) => strayPath)) {
+    const reason = `The client asked only at ${first.strayPath}. It has to use $MCP_URL whole, and add no path.`;
+    return { outcome: 'not-run', reason, example: first };
   }
   const blocked = obstructed(walked, failed);
   if (blocked) return { outcome: 'not-run', reason: obstacleIn(blocked.trace), example: blocked };

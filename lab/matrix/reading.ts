@@ -7,6 +7,8 @@ import { labelOf, told } from '../../core/words.ts';
 
 const TURNED_DOWN = [400, 404, 405];
 const NEEDS_CREDENTIALS = [401, 403, 407];
+const WRONG_HOST = [403, 421];
+const STEPS = ['notifications/initialized', 'tools/list', 'tools/call'];
 
 /** The version that the handshake chose, on either transport, or else that of a modern request that was served. */
 export function versionOf(trace: DecodedTrace): string | undefined {
@@ -43,6 +45,15 @@ export function culpritOf(trace: DecodedTrace): Decoded | undefined {
   return (
     posts.find((decoded) => wentWrong(decoded) && !isFallbackCue(decoded)) ?? (posts.length ? undefined : trace[0])
   );
+}
+
+/** Whether nothing was served, or the last step never reached a server that would take it. */
+export function endedInFailure(trace: DecodedTrace): boolean {
+  if (!trace.some(({ received }) => received.some(({ result }) => result !== undefined))) return true;
+  const last = trace.findLast(({ method = '' }) => STEPS.includes(method));
+  // On the modern lane, a missing method or tool is an HTTP error too, and a client may well take that in its stride.
+  const isAnswer = last?.error?.code === ERROR.methodNotFound || last?.error?.code === ERROR.invalidParams;
+  return last !== undefined && !isAnswer && ((last.status ?? 0) >= 400 || brokeOff(last));
 }
 
 /** Why a failed journey never got going, if that is because the two sides share no version or transport. */
@@ -83,6 +94,11 @@ export function obstacleIn(trace: DecodedTrace): string | undefined {
   const culprit = culpritOf(trace);
   const failure = culprit?.exchange.failure;
   if (failure && ['refused', 'dns', 'tls'].includes(failure.kind)) return `It is unreachable: ${failure.message}.`;
-  if (!culprit || !NEEDS_CREDENTIALS.includes(culprit.status ?? 0)) return undefined;
+  if (culprit === undefined) return undefined;
+  const { status = 0, exchange } = culprit;
+  if (WRONG_HOST.includes(status) && /\bhost\b/i.test(exchange.reply?.body ?? '')) {
+    return `It refuses the Host header: ${told(culprit)}. Behind a balancer, it has to allow that name on any port.`;
+  }
+  if (!NEEDS_CREDENTIALS.includes(status)) return undefined;
   return `It needs credentials: ${told(culprit)}. Pass them with --bearer-env, -H or the server's "headers".`;
 }

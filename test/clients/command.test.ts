@@ -33,6 +33,11 @@ describe('a client that only sets its exit code', () => {
     expect(journey).toMatchObject({ succeeded: false, error: 'The client exited with code 3: no route' });
   });
 
+  test('fails with its exception, and not with what the runtime writes after it', async () => {
+    const journey = await walker(`"${process.execPath}" -e 'throw new TypeError("no key")'`).walk(URL, USER);
+    expect(journey.error).toBe('The client exited with code 1: TypeError: no key');
+  });
+
   test('is ended when it hangs', async () => {
     const journey = await walker('sleep 600').walk(URL, USER, { timeoutMs: 100 });
     expect(journey.error).toBe('The client did not exit within 0.1 s.');
