@@ -10,7 +10,7 @@ import { balancersFor } from './balancers.ts';
 import type { Launcher, OwnInstance } from './launcher.ts';
 import { lackOf, setups } from './prepare.ts';
 import { localReplicas } from './replicas.ts';
-import { untilAnswering } from './running.ts';
+import { untilAnswering, untilWarm } from './running.ts';
 
 /** How long a replica that has stopped listening may take to exit and say why. */
 const LAST_WORDS_MS = 1000;
@@ -43,8 +43,10 @@ export function openLauncher(lab: Lab, options: LaunchOptions = {}): Launcher {
     const server = serverNamed(replica.server);
     const instance = composeInstance(server, replica);
     if (server.url !== undefined) return instance;
-    if (attach) await untilAnswering(`Service ${replica.name}`, instance.url, signal);
-    else {
+    if (attach) {
+      await untilAnswering(`Service ${replica.name}`, instance.url, signal);
+      await untilWarm(instance.url, signal);
+    } else {
       await prepare(server);
       const { url, ended } = await replicas.start(server, replica);
       void ended.then((how) => died(replica.name, how));

@@ -7,6 +7,8 @@ import { type Running, START_TIMEOUT_MS } from './running.ts';
 
 /** In a run, a dozen servers live at once, too briefly to repay an optimising compiler or a large nursery. */
 const FRUGAL = ['--max-opt=1', '--max-semi-space-size=2'];
+const DUTIES =
+  'It has to stay in the foreground and serve HTTP on the port in $PORT. For stdio, use `mcp-lab probe -- COMMAND`.';
 
 function endOf(child: Child): Omit<Running, 'ready'> {
   return {
@@ -43,8 +45,8 @@ export async function runCommand(label: string, options: Command, signal: AbortS
   const ready = untilListening(label, child, port, { signal, timeoutMs: START_TIMEOUT_MS }).then(
     (host) => `http://${host}:${port}${options.path}`,
     (error: Error) => {
-      const isRunning = error instanceof CouldNotTell && child.process.exitCode === null;
-      throw isRunning ? new CouldNotTell(`${error.message}\nIt has to listen on the port in $PORT.`) : error;
+      const hasCrashed = child.process.exitCode && !/EADDRINUSE|already in use/i.test(child.lastOutput());
+      throw error instanceof CouldNotTell && !hasCrashed ? new CouldNotTell(`${error.message}\n${DUTIES}`) : error;
     },
   );
   return { ready, ...endOf(child) };

@@ -6,7 +6,7 @@ import pLimit from 'p-limit';
 import { pathOf, portOf } from '../compose/addresses.ts';
 import { hasCatalogue, type LabServer, type Replica } from '../lab.ts';
 import { runBuiltin, runCommand } from './process.ts';
-import type { Running } from './running.ts';
+import { type Running, untilWarm } from './running.ts';
 
 export type Started = Omit<Running, 'ready'> & { url: string };
 
@@ -43,7 +43,9 @@ export function localReplicas(cwd: string, signal: AbortSignal, isBrief: boolean
         const starting = run(server, replica, env);
         all.push(starting);
         const { ready, ...running } = await starting;
-        return { ...running, url: await ready };
+        const url = await ready;
+        if (server.builtin === undefined) await untilWarm(url, signal);
+        return { ...running, url };
       }),
     async stopAll() {
       await Promise.allSettled(all.map(async (starting) => (await starting).stop()));

@@ -10,6 +10,7 @@ import type { ProbeResult } from '../../core/results/probe.ts';
 import type { RunServer } from '../../core/results/run.ts';
 import type { Rule } from '../../core/rule.ts';
 import { handshakes, withMethod } from '../../core/views.ts';
+import { pathOf } from '../compose/addresses.ts';
 import { hasCatalogue, type LabServer, type Replica, replicasOf } from '../lab.ts';
 import type { MatrixContext } from './context.ts';
 import type { ServerProfile } from './profile.ts';
@@ -70,6 +71,18 @@ function toolError(tool: string, trace: DecodedTrace): string {
   return `The tool "${tool}" reported an error for every call, so check its arguments: ${said}.`;
 }
 
+function pathHint(server: LabServer, trace: DecodedTrace): string {
+  if (server.url !== undefined || !trace.every(({ status }) => status === 404)) return '';
+  return ` The lab asked at ${pathOf(server)}; give another as servers.${server.name}.path.`;
+}
+
+/** Keeps the run from passing. */
+function unjudged(server: string, why: string, { redactor, ledger }: MatrixContext): { notRun: string } {
+  const notRun = redactor.text(`${server}: ${why}`);
+  ledger.obstacles.add(notRun);
+  return { notRun };
+}
+
 /** Probes a server's first replica, or says why that told nothing. Without a `subject`, only its era is judged. */
 export async function probeServer(
   server: LabServer,
@@ -89,18 +102,21 @@ export async function probeServer(
   // Over HTTP+SSE the probe calls no tool, but that transport's client does.
   const rejected = !isSse && !hasCatalogue(server) && rejectsCall(decoded) ? call : undefined;
   if (rejected) context.rejectingCall.add(name);
+  const found = URL.parse(result.target)?.pathname ?? '/';
+  const isElsewhere = new URL(url).pathname === '/' && found !== '/';
+  if (isElsewhere && server.url === undefined) {
+    return unjudged(name, `Its endpoint is ${found}. Correct servers.${name}.path.`, context);
+  }
+  // Given a bare origin, the probe finds the usual path, and every stage has to go there too.
+  if (isElsewhere) server.url = instance.url = Object.assign(new URL(url), { pathname: found }).href;
+
   const doubt = result.couldNotTell ?? (rejected && toolError(rejected.tool, decoded));
   if (result.era === 'unknown' || (doubt !== undefined && !isSse)) {
-    const notRun = redactor.text(`${name}: ${doubt ?? 'No request to it worked.'}`);
-    ledger.obstacles.add(notRun);
+    const why = unjudged(name, `${doubt ?? 'No request to it worked.'}${pathHint(server, decoded)}`, context);
     // Each client would only fetch the same reply again.
     const isTooLarge = trace.some(({ reply }) => reply?.ending === 'too-large');
-    if (result.era === 'unknown' || isTooLarge) return { notRun };
+    if (result.era === 'unknown' || isTooLarge) return why;
   }
-
-  // Given a bare origin, the probe finds the usual path, and the clients have to go there too.
-  const found = URL.parse(result.target)?.pathname;
-  if (found && new URL(url).pathname === '/') instance.url = Object.assign(new URL(url), { pathname: found }).href;
 
   const mislabelled = { findings: wrongEra(server, result), untested: [], passed: [] };
   const findings = [

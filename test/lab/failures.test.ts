@@ -4,6 +4,8 @@ import { labFile, runMatrix } from './support.ts';
 
 test.each([
   [`command: "echo no database at \${DSN} >&2; exit 7"`, /Server a-1 exited with code 7.*no database at \[redacted\]/s],
+  ['command: "sleep 100 &"', /exited with code 0.*stay in the foreground/s],
+  ['command: "echo listen EADDRINUSE :::3000; exit 1"', /EADDRINUSE.*port in \$PORT/s],
   ['command: x, setup: "echo no compiler; exit 4"', /The setup of a exited with code 4.*no compiler/s],
 ])('a server that cannot start shows its last output: %s', async (server, message) => {
   const ran = await runMatrix(`servers: { a: { ${server} }, b: { builtin: dual } }`, { env: { DSN: 'db-password' } });

@@ -1,6 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { describe, expect, test } from 'vitest';
+import { describe, expect, onTestFinished, test } from 'vitest';
+import { startServer } from '../support/servers.ts';
 import { lacks } from '../support/tools.ts';
 import { asCommand, cellOf, everyFile, runMatrix } from './support.ts';
 
@@ -99,6 +100,64 @@ test.each([
   const { code, json } = await runMatrix(lab);
   expect(new Set(json().cells.map(({ outcome }) => outcome))).toEqual(new Set(['not-run']));
   expect(code).toBe(3);
+});
+
+const SWALLOWS = `${AGENT.replace(/process.exit.*/, '')}
+await fetch(process.env.MCP_URL, { method: 'POST', headers, body: '{"jsonrpc":"2.0","id":2,"method":"tools/list"}' });`;
+
+test.each([
+  ['was refused', 'modern', 'node agent.mjs | cat', { outcome: 'refused', asExpected: true }],
+  ['lost its session', 'legacy-2025-11-25', 'node swallows.mjs', { outcome: 'broken', fails: true }],
+  [
+    'asked at another path',
+    'legacy-2025-11-25',
+    'MCP_URL=$MCP_URL/mcp node agent.mjs || true',
+    { outcome: 'not-run', reason: expect.stringMatching(/\/mcp\/mcp.*whole/) },
+  ],
+])('a client that exits with 0 has not worked if it %s', async (_, build, command, cell) => {
+  const { json } = await runMatrix(
+    `servers: { a: { builtin: ${build} } }\nbuiltinClients: []\nclients: { c: { command: ${command}, era: legacy } }`,
+    { files: { 'agent.mjs': AGENT, 'swallows.mjs': SWALLOWS } },
+  );
+  expect(json().cells).toMatchObject([{ ...cell, succeeded: 0 }]);
+});
+
+/** A build behind a front that may answer in its place. */
+const front = (answer) => ({
+  'front.cjs': `const http = require('http');
+let requests = 0;
+http.createServer((asked, reply) => {
+  const [status, text] = (${answer})(asked, ++requests, process.env) || [];
+  if (status) return reply.writeHead(status).end(text);
+  const { method, headers } = asked;
+  asked.pipe(http.request(process.env.BEHIND, { method, headers }, (got) => got.pipe(reply.writeHead(got.statusCode, got.headers))));
+}).listen(process.env.PORT, '127.0.0.1');`,
+});
+
+async function runBehind(answer, keys = '') {
+  const { url, stop } = await startServer('legacy-stateless');
+  onTestFinished(stop);
+  const lab = `servers: { a: { command: node front.cjs, replicas: 2, ${keys} } }\nbuiltinClients: [sdk-2025-03-26]`;
+  return runMatrix(lab, { files: front(answer), env: { BEHIND: url } });
+}
+
+test('a server that listens before it is ready is waited for', async () => {
+  const { json } = await runBehind((_, requests) => requests < 15 && [503, 'starting']);
+  expect(json().cells).toMatchObject([{ outcome: 'works' }]);
+});
+
+test.each([
+  ['serves another path', ({ url }) => url !== '/api' && [404], '', 'servers.a.path'],
+  ['serves the usual path, and not the given one', ({ url }) => url !== '/mcp' && [404], 'path: /', 'servers.a.path'],
+  [
+    "refuses the balancer's Host",
+    ({ headers }, _, { PORT }) => !headers.host.endsWith(PORT) && [403, 'Invalid Host header'],
+    '',
+    'any port',
+  ],
+])('a server that %s gets the fix, and no verdict on its cells', async (_, answer, keys, fix) => {
+  const { json } = await runBehind(answer, keys);
+  expect(json().cells).toMatchObject([{ outcome: 'not-run', reason: expect.stringContaining(fix) }]);
 });
 
 test("a variable's value reaches the server and appears in no output", async () => {
