@@ -1,14 +1,14 @@
 import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
 import { messageOf, UsageError } from '../core/errors.ts';
-import { GENERATED, generate } from '../lab/compose/generate.ts';
+import { generate } from '../lab/compose/generate.ts';
 
 export function writeGenerated({ lab, out = dirname(lab) }: { lab: string; out?: string }): void {
-  const { files, notes } = generate(lab, resolve(out));
+  const { heading, files, notes } = generate(lab, resolve(out));
   const paths = Object.entries(files).map(([name, text]) => ({ path: join(out, name), text }));
   try {
-    const foreign = paths.find(({ path }) => existsSync(path) && !readFileSync(path, 'utf8').includes(GENERATED));
-    if (foreign) throw new Error(`${foreign.path} was not written by mcp-lab. Choose another folder with --out.`);
+    const foreign = paths.find(({ path }) => existsSync(path) && !readFileSync(path, 'utf8').includes(heading.trim()));
+    if (foreign) throw new Error(`${foreign.path} was not generated from ${lab}. Move it, or choose another --out.`);
     for (const { path, text } of paths) {
       mkdirSync(dirname(path), { recursive: true });
       writeFileSync(path, text);

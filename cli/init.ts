@@ -1,8 +1,9 @@
 import { mkdirSync, writeFileSync } from 'node:fs';
-import { dirname, relative } from 'node:path';
+import { dirname, isAbsolute } from 'node:path';
+import { pathToFileURL } from 'node:url';
 import { quote } from 'shell-quote';
 import { messageOf, UsageError } from '../core/errors.ts';
-import { packagePath } from '../system/paths.ts';
+import { packagePathFrom } from '../system/paths.ts';
 
 const STARTER = `#
 # This runs as it is, on two of the lab's own servers. Put yours in their place.
@@ -42,7 +43,9 @@ deployments:
 `;
 
 export function writeStarter(file: string): void {
-  const schema = relative(dirname(file), packagePath('schemas/lab.schema.json'));
+  const path = packagePathFrom(dirname(file), 'schemas/lab.schema.json');
+  // An editor reads the name only as far as its first space.
+  const schema = isAbsolute(path) ? pathToFileURL(path) : path;
   try {
     mkdirSync(dirname(file), { recursive: true });
     writeFileSync(file, `# yaml-language-server: $schema=${schema}\n${STARTER}`, { flag: 'wx' });

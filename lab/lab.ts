@@ -52,6 +52,8 @@ export interface Lab {
   /** The built-in ones, and those of its own file. */
   deviations: Deviation[];
   deviationsFile: string | undefined;
+  /** The names of the variables that it takes from the environment. */
+  variables: string[];
   /** The values of its variables, and the credentials that its programs are given, which no output may hold. */
   secrets: string[];
 }

@@ -1,10 +1,10 @@
-import { basename, relative, sep } from 'node:path';
+import { basename, isAbsolute, relative, sep } from 'node:path';
 import { Document, isScalar, visit } from 'yaml';
 import { compile } from '../../lb/compile.ts';
 import { cutoverMap } from '../../lb/haproxy-cutover.ts';
 import { REAL_BALANCERS } from '../../lb/kinds.ts';
 import { PROGRAMS } from '../../lb/programs/index.ts';
-import { packagePath } from '../../system/paths.ts';
+import { packagePathFrom } from '../../system/paths.ts';
 import { loadLab } from '../file/load.ts';
 import { type Lab, replicasOf } from '../lab.ts';
 import { CUTOVER_MAP, composeCutovers, composeDeployments, RUNTIME_API_PORT, serviceOf } from './addresses.ts';
@@ -19,7 +19,6 @@ import {
   serverService,
 } from './services.ts';
 
-export const GENERATED = '# Written by `mcp-lab generate`';
 const OWN_SERVICES = [...REAL_BALANCERS, 'lab', 'report'];
 
 const COMMENTS: Record<string, string> = {
@@ -30,15 +29,19 @@ const COMMENTS: Record<string, string> = {
 };
 
 export interface Generated {
+  /** The first line of each file, which names the lab file. */
+  heading: string;
   /** By path, from the Compose file's folder. */
   files: Record<string, string>;
   /** What a balancer cannot express, and so leaves out. */
   notes: string[];
 }
 
-function pathFrom(folder: string, to: string): string {
-  const path = relative(folder, to).split(sep).join('/');
-  return path === '' ? '.' : path.startsWith('..') ? path : `./${path}`;
+/** Compose takes a bare name for a volume's. */
+function composePath(native: string): string {
+  const path = native.split(sep).join('/');
+  if (path === '') return '.';
+  return isAbsolute(native) || path.startsWith('..') ? path : `./${path}`;
 }
 
 function serverServices(lab: Lab, layout: Layout): Record<string, Service> {
@@ -84,11 +87,11 @@ function composeText(content: Record<string, unknown>, anchors: Record<string, o
 export function generate(labFile: string, folder: string): Generated {
   const lab = loadLab(labFile, { keepVariables: true });
   const layout = {
-    labFolder: pathFrom(folder, lab.folder),
+    labFolder: composePath(relative(folder, lab.folder)),
     labFile: basename(labFile),
-    dockerfileFolder: pathFrom(folder, packagePath('')),
+    dockerfileFolder: composePath(packagePathFrom(folder, '')),
   };
-  const heading = `${GENERATED} from ${layout.labFile}. Change that file and generate again.\n`;
+  const heading = `# Written by \`mcp-lab generate\` from ${layout.labFile}. Change that file and generate again.\n`;
   const servers = serverServices(lab, layout);
   const healthy = dependingOn(servers);
   const deployments = composeDeployments(lab);
@@ -112,6 +115,7 @@ export function generate(labFile: string, folder: string): Generated {
   const services = { lab: labService(lab, layout, dependencies), report, ...balancers, ...servers };
   const compose = composeText({ services, volumes: { bus: {} } }, { ...SHARED, 'every-server': healthy });
   return {
+    heading,
     files: { 'docker-compose.yml': `${heading}#\n#   docker compose up --exit-code-from lab\n${compose}`, ...files },
     notes,
   };

@@ -39,8 +39,10 @@ export const SHARED = { confined, 'builtin-server': builtinServer, 'builtin-envi
 /** Compose reads `${VAR}` and `$${VAR}` as a lab file does, but any other `$` has to be doubled. */
 const composeText = (text: string): string => text.replace(/\$\$?\{[A-Za-z_]\w*\}|\$/g, (s) => (s === '$' ? '$$' : s));
 
-function passedThrough(value: unknown, own: Record<string, string> = {}): Record<string, string> {
-  const names = namesIn(value).filter((name) => !Object.hasOwn(own, name));
+/** Text in which Compose must find no variable. */
+const literal = (text: string): string => text.replaceAll('$', '$$$$');
+
+function passedThrough(names: readonly string[]): Record<string, string> {
   return Object.fromEntries(names.map((name) => [name, `\${${name}:?}`]));
 }
 
@@ -57,13 +59,13 @@ export function serverService(server: LabServer, replica: Replica, layout: Layou
   }
   const environment = { HOST: '0.0.0.0', ...env, PORT: port };
   if (server.image !== undefined) return { image: composeText(server.image), environment };
-  const script = (server.command ?? '').replace(/\$(?=\$\{)/g, '').replaceAll('$', '$$$$');
+  const script = literal((server.command ?? '').replace(/\$(?=\$\{)/g, ''));
   return {
     ...labImage,
     working_dir: '/lab',
-    volumes: [`${layout.labFolder}:/lab:ro`],
+    volumes: [`${literal(layout.labFolder)}:/lab:ro`],
     command: ['sh', '-c', script],
-    environment: { ...passedThrough(server.command, server.env), ...environment },
+    environment: { ...passedThrough(namesIn(server.command)), ...environment },
     healthcheck: listensOn(port),
   };
 }
@@ -92,22 +94,21 @@ export function balancerService(kind: RealBalancer, ports: readonly number[], se
 }
 
 export function labService(lab: Lab, layout: Layout, dependencies: Service): Service {
-  const { labFolder, labFile } = layout;
+  const [labFolder, labFile] = [literal(layout.labFolder), literal(layout.labFile)];
   const needsFolder =
     lab.clients.length > 0 || lab.deviationsFile !== undefined || [...lab.servers.values()].some((s) => s.command);
   const options = `--balancer \${BALANCER:-haproxy} --out /results/latest \${LAB_OPTIONS:-}`;
-  const variables = [...lab.servers.values(), ...lab.clients].map((entry) => passedThrough(entry, entry.env));
   return {
     '<<': confined,
-    build: layout.dockerfileFolder,
+    build: literal(layout.dockerfileFolder),
     image: IMAGE,
     pull_policy: 'build',
     user: 'root',
     cap_add: ['CHOWN', 'DAC_OVERRIDE', 'SETUID', 'SETGID'],
     entrypoint: ['sh', '/app/lab/compose/as-owner.sh', labFile],
-    command: `mcp-lab run --attach --lab ${quote([labFile])} ${options}`,
+    command: `mcp-lab run --attach --lab ${literal(quote([layout.labFile]))} ${options}`,
     working_dir: '/lab',
-    environment: Object.assign({ GITHUB_SHA: null }, passedThrough(lab.call), ...variables),
+    environment: { GITHUB_SHA: null, ...passedThrough(lab.variables) },
     volumes: [
       needsFolder ? `${labFolder}:/lab:ro` : `${labFolder}/${labFile}:/lab/${labFile}:ro`,
       './results:/results',

@@ -20,6 +20,12 @@ import { type KeyPath, readYaml } from './yaml.ts';
 
 export const BUILTIN_LAB = packagePath('lab.yaml');
 
+/** The variables that the lab sets itself, and so does not look for in its own environment. */
+const GIVEN = {
+  server: { inEnv: ['PORT'], inCommand: ['PORT', 'HOST', 'INSTANCE'] },
+  client: { inEnv: [], inCommand: ['MCP_URL'] },
+} as const;
+
 function asText(values: Record<string, unknown>): Record<string, string> {
   return Object.fromEntries(Object.entries(values).map(([name, value]) => [name, String(value)]));
 }
@@ -28,10 +34,12 @@ function programOf<T extends WrittenServer | WrittenClient>(
   written: T,
   path: KeyPath,
   variables: Variables,
+  given: (typeof GIVEN)[keyof typeof GIVEN],
 ): Omit<T, 'env'> & { env: Record<string, string> } {
-  const env = variables.expand(asText(written.env), [...path, 'env']);
-  const command = written.command && variables.inCommand(written.command, [...path, 'command'], env);
-  const setup = written.setup && variables.inCommand(written.setup, [...path, 'setup'], {});
+  const env = variables.expand(asText(written.env), [...path, 'env'], given.inEnv);
+  const known = [...given.inCommand, ...Object.keys(env)];
+  const command = written.command && variables.inCommand(written.command, [...path, 'command'], known);
+  const setup = written.setup && variables.inCommand(written.setup, [...path, 'setup']);
   return Object.assign({ ...written, command, setup }, { env });
 }
 
@@ -42,7 +50,14 @@ function serverOf(name: string, written: WrittenServer, variables: Variables): L
     path,
   );
   const lines = Object.entries(headers).map(([header, value]): [string, string] => [header, value.trim()]);
-  return { ...programOf(written, path, variables), name, replicas: written.replicas ?? 1, url, image, headers: lines };
+  return {
+    ...programOf(written, path, variables, GIVEN.server),
+    name,
+    replicas: written.replicas ?? 1,
+    url,
+    image,
+    headers: lines,
+  };
 }
 
 function deploymentsOf(file: LabFile, servers: Map<string, LabServer>): LabDeployment[] {
@@ -75,7 +90,7 @@ function credentialsOf({ command, setup, image, env }: Partial<LabServer>): stri
 function labOf(file: LabFile, folder: string, variables: Variables): Lab {
   const servers = new Map(Object.entries(file.servers).map(([name, each]) => [name, serverOf(name, each, variables)]));
   const clients = Object.entries(file.clients ?? {}).map(
-    ([name, written]): LabClient => ({ ...programOf(written, ['clients', name], variables), name }),
+    ([name, written]): LabClient => ({ ...programOf(written, ['clients', name], variables, GIVEN.client), name }),
   );
   return {
     folder,
@@ -89,6 +104,7 @@ function labOf(file: LabFile, folder: string, variables: Variables): Lab {
     accept: file.accept as Lab['accept'],
     deviations: deviationsOf(file, folder),
     deviationsFile: file.deviations,
+    variables: [...variables.names],
     secrets: [...new Set([...variables.values, ...[...servers.values(), ...clients].flatMap(credentialsOf)])],
   };
 }

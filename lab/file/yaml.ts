@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { distance } from 'fastest-levenshtein';
-import { isMap, isScalar, isSeq, LineCounter, type Node, parseDocument } from 'yaml';
+import { type Document, isMap, isPair, isScalar, isSeq, LineCounter, type Node, parseDocument, visit } from 'yaml';
 import type { z } from 'zod';
 import { messageOf, UsageError } from '../../core/errors.ts';
 
@@ -23,6 +23,23 @@ const SYNONYMS: Record<string, string> = {
   instances: 'replicas',
   endpoint: 'url',
   balance: 'policy',
+  name: 'tool',
+};
+
+/** Keys of a client's configuration for which a server or client here has no counterpart. */
+const INSTEAD = new Map([
+  ['args', ' Put the arguments in "command".'],
+  ['cwd', ' Start the command with `cd FOLDER &&`.'],
+]);
+
+const KINDS: Record<string, string> = {
+  object: 'keys with values',
+  record: 'keys with values',
+  array: 'a list',
+  string: 'text',
+  number: 'a number',
+  int: 'a whole number',
+  boolean: 'true or false',
 };
 
 /** Causes of a syntax error that the parser's own message does not name. */
@@ -51,7 +68,8 @@ function mistakesIn(issue: z.core.$ZodIssue, value: unknown, above: KeyPath = []
   const found = valueAt(value, path);
   if (issue.code === 'unrecognized_keys') {
     const known = issue.message.split(' ');
-    return issue.keys.map((key) => ({ path: [...path, key], message: `Unknown key.${likelyIntent(key, known)}` }));
+    const hint = (key: string): string => (known.includes('command') && INSTEAD.get(key)) || likelyIntent(key, known);
+    return issue.keys.map((key) => ({ path: [...path, key], message: `Unknown key.${hint(key)}` }));
   }
   if (issue.code === 'invalid_union' && issue.errors.length > 0) {
     const isWrongType = (inner: z.core.$ZodIssue): boolean => inner.code === 'invalid_type' && inner.path.length === 0;
@@ -66,7 +84,11 @@ function mistakesIn(issue: z.core.$ZodIssue, value: unknown, above: KeyPath = []
   if (issue.code === 'invalid_value') {
     return [{ path, message: `Unknown value.${likelyIntent(String(found), issue.values.map(String))}` }];
   }
-  return [{ path, message: `${issue.message.replace('record', 'object').replace(/\.$/, '')}.` }];
+  const wanted = issue.code === 'invalid_type' && KINDS[issue.expected];
+  if (wanted && found === null) return [{ path, message: `This is empty. Give it ${wanted}, or remove it.` }];
+  if (wanted)
+    return [{ path, message: `Give ${wanted}, not ${KINDS[Array.isArray(found) ? 'array' : typeof found]}.` }];
+  return [{ path, message: `${issue.message.replace(/\.$/, '')}.` }];
 }
 
 /** zod does not say which keys an object allows, so they travel in the issue's message. */
@@ -81,6 +103,17 @@ function offsetOf(node: unknown, path: KeyPath, fallback = 0): number {
   }
   const item = isSeq(node) && typeof key === 'number' ? (node.items[key] as Node | undefined) : undefined;
   return item ? offsetOf(item, rest, item.range?.[0]) : fallback;
+}
+
+/** YAML reads 1.10 as 1.1 and rounds a long number, but a variable or a header is text. */
+function keepAsTyped(document: Document): void {
+  visit(document, {
+    Scalar(_, scalar, path) {
+      const [section, , key = '', name] = path.filter(isPair).map((pair) => String(pair.key));
+      const isText = section !== 'call' && ['env', 'headers'].includes(key) && name !== undefined;
+      if (isText && ['number', 'boolean'].includes(typeof scalar.value)) scalar.value = scalar.source;
+    },
+  });
 }
 
 function readText(file: string): string {
@@ -120,6 +153,7 @@ export function readYaml<T>(file: string, schema: z.ZodType<T>): YamlFile<T> {
     if (lines.length > 0) throw new UsageError(lines.join('\n'));
   }
 
+  keepAsTyped(document);
   let plain: unknown;
   try {
     plain = document.toJS() ?? {};

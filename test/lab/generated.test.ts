@@ -1,5 +1,6 @@
 import { readFileSync, writeFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { join, resolve } from 'node:path';
+import { fileURLToPath } from 'node:url';
 import { expect, test } from 'vitest';
 import { parse } from 'yaml';
 import { generate } from '../../lab/compose/generate.ts';
@@ -43,6 +44,33 @@ deployments:
   expect(services['new-1'].environment).toMatchObject({ KEY: `\${KEY}`, PRICE: '$$5', PORT: 80 });
   expect(Object.keys(services.lab.environment)).toEqual(expect.arrayContaining(['KEY', 'MODE', 'FAR']));
   expect(readFileSync(join(folder, 'lb/haproxy.cfg'), 'utf8')).toContain('new-1:80');
+});
+
+test('the lab service is given each variable that the lab file reads, and no other', () => {
+  const { folder, file } = labFile(`servers:
+  near: { command: 'serve \${HOST} \${PORT}', env: { KEY: "\${KEY}" } }
+  far: { url: "http://localhost:\${PORT}/mcp" }`);
+  const { services } = parse(generate(file, folder).files['docker-compose.yml'], { merge: true });
+  expect(Object.keys(services.lab.environment)).toEqual(['GITHUB_SHA', 'KEY', 'PORT']);
+});
+
+test("one lab file's generated files are not replaced by another's", async () => {
+  const lab = 'servers: { a: { builtin: dual } }';
+  const { folder: cwd } = labFile(lab, { 'other.yaml': lab });
+  for (const _ of [1, 2]) expect((await runCli(['generate'], { cwd })).code).toBe(0);
+  expect((await runCli(['generate', '--lab', 'other.yaml'], { cwd })).code).toBe(2);
+  expect(readFileSync(join(cwd, 'docker-compose.yml'), 'utf8')).not.toContain('other.yaml');
+});
+
+test('generated files find a package outside the project wherever their folder is moved', async () => {
+  const cwd = scratchFolder();
+  await runCli(['init', 'a $b/lab.yaml'], { cwd });
+  await runCli(['generate', '--lab', 'a $b/lab.yaml', '--out', '.'], { cwd });
+  const { lab } = parse(readFileSync(join(cwd, 'docker-compose.yml'), 'utf8')).services;
+  expect(lab.build.replaceAll('$$', '$')).toBe(resolve(packagePath('')));
+  expect(lab.volumes[0]).toBe('./a $$b/lab.yaml:/lab/lab.yaml:ro');
+  const [, schema] = /\$schema=(\S+)/.exec(readFileSync(join(cwd, 'a $b/lab.yaml'), 'utf8'));
+  expect(fileURLToPath(schema)).toBe(packagePath('schemas/lab.schema.json'));
 });
 
 test.each([

@@ -44,6 +44,23 @@ test("a command's variables are checked, and left to the shell", () => {
   expect(lab.secrets).toContain('a; b');
 });
 
+test('a command may name what the lab gives it', () => {
+  const lab = load(`servers: { a: { command: 'serve \${HOST} \${INSTANCE}' } }
+clients: { c: { command: 'ask \${MCP_URL}', era: dual } }`);
+  expect(lab.variables).toEqual([]);
+});
+
+test('variables and headers keep the digits and letters that were typed', () => {
+  const lab = load(`servers:
+  a: { command: x, env: { A: 1.10, B: 007, C: True }, headers: { Tenant: 12345678901234567890 } }
+call: { tool: t, arguments: { env: { a: 1.0 }, headers: { b: true } } }`);
+  expect(lab.servers.get('a')).toMatchObject({
+    env: { A: '1.10', B: '007', C: 'True' },
+    headers: [['Tenant', '12345678901234567890']],
+  });
+  expect(lab.call.arguments).toEqual({ env: { a: 1 }, headers: { b: true } });
+});
+
 const ONE = 'servers:\n  old: { command: x }\n';
 test.each([
   ['servers:\n  a:\n    command: x\n    replica: 2', ':4: servers.a.replica: Unknown key. Did you mean "replicas"?'],
@@ -69,6 +86,17 @@ test.each([
   [`${ONE}deployments:\n  old: { servers: [old] }`, ':4: deployments.old: The name "old" is already that of a server'],
   [`\`\`\`yaml\n${ONE}\`\`\``, 'Remove the Markdown fence'],
   [`${ONE}  new:\n    image:\u00a0x\n    port: 1`, 'no-break space'],
+  [
+    'servers:\n  a: { command: x, headers: { A: Bearer $TOKEN } }',
+    `:2: servers.a.headers.A: Write a variable as \${NAME}`,
+  ],
+  [`servers:\n  a: { command: x, env: { A: "\${B:-c}" } }`, `:2: servers.a.env.A: Write a variable as \${NAME}`],
+  ['servers:\n  a: { command: node, args: [a.js] }', 'servers.a.args: Unknown key. Put the arguments in "command".'],
+  ['servers:\n  a: { command: x, cwd: old }', 'Start the command with `cd FOLDER &&`.'],
+  ['servers:\n  a: { command: [node, a.js] }', 'servers.a.command: Give text, not a list.'],
+  ['servers:\n  a: node a.js', 'servers.a: Give keys with values, not text.'],
+  [`${ONE}call:`, ':3: call: This is empty. Give it keys with values, or remove it.'],
+  [`${ONE}call: { name: search }`, 'call.name: Unknown key. Did you mean "tool"?'],
   ['', ':1: servers: This key is required.'],
 ])('a mistake names its line, key and likely intent: %j', (text, message) => {
   expect(() => load(text)).toThrow(message);
