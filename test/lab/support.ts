@@ -1,10 +1,10 @@
 import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { runCli, scratchFolder } from '../support/cli.ts';
-import { serverCommand } from '../support/servers.ts';
+import { serverCommandLine } from '../support/servers.ts';
 
 /** A build, started as a user's own command would be, so that the lab knows nothing about it. */
-export const asCommand = (build) => JSON.stringify(serverCommand(build).join(' '));
+export const asCommand = (build) => JSON.stringify(serverCommandLine(build));
 
 export function labFile(text: string, files: Record<string, string> = {}) {
   const folder = scratchFolder();

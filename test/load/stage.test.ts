@@ -6,10 +6,10 @@ import { runCli, scratchFolder } from '../support/cli.ts';
 import { sharedServers } from '../support/fleets.ts';
 import { rulesOf } from '../support/load.ts';
 import { mutant } from '../support/mutant.ts';
-import { serverCommand } from '../support/servers.ts';
+import { serverCommandLine } from '../support/servers.ts';
 import { lacks } from '../support/tools.ts';
 
-const servers = { old: { command: serverCommand('legacy-2025-11-25').join(' '), replicas: 2 } };
+const servers = { old: { command: serverCommandLine('legacy-2025-11-25'), replicas: 2 } };
 const deployments = {
   sticky: { servers: ['old'], policy: 'sticky' },
   blind: { servers: ['old'], specimen: true },

@@ -6,7 +6,7 @@ import { isAlive, labFile } from '../lab/support.ts';
 import { mirror, serve } from '../lb/support.ts';
 import { runCli, scratchFolder, startCli } from '../support/cli.ts';
 import { mutant } from '../support/mutant.ts';
-import { serverCommand, startServer } from '../support/servers.ts';
+import { serverCommandLine, startServer } from '../support/servers.ts';
 import { lacks } from '../support/tools.ts';
 
 const CLIENTS = 'builtinClients: [sdk-2025-11-25, sdk2-auto, sdk2-pinned]';
@@ -156,7 +156,7 @@ test('a plan in which no client has anything to lose is no pass', async () => {
 });
 
 test.skipIf(lacks('haproxy'))('Ctrl-C leaves no process and no file', async () => {
-  const command = (build) => JSON.stringify(`echo $$ >> pids; exec ${serverCommand(build).join(' ')}`);
+  const command = (build) => JSON.stringify(`echo $$ >> pids; exec ${serverCommandLine(build)}`);
   const args = argumentsFor(
     `servers: { a: { command: ${command('legacy-2025-11-25')} }, b: { command: ${command('dual')} } }\n${CLIENTS}`,
     '--balancer',

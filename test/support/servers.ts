@@ -1,4 +1,5 @@
 import { once } from 'node:events';
+import { quote } from 'shell-quote';
 import { afterAll } from 'vitest';
 import type { BuildName } from '../../servers/builds.ts';
 import { type Child, describeExit, startChild } from '../../system/child.ts';
@@ -13,6 +14,9 @@ export interface RunningServer {
 
 /** The command line of a build. Add `--stdio` for that transport. */
 export const serverCommand = (build: BuildName) => [process.execPath, packagePath('dist/server.js'), build];
+
+/** The same, for a shell. */
+export const serverCommandLine = (build: BuildName) => quote(serverCommand(build));
 
 /** Starts a real SDK server on a free port. `env` takes INSTANCE, PORT, STATE_KEY, CHANGE_BUS and ALLOWED_HOSTS. */
 export async function startServer(build: BuildName, env: Record<string, string> = {}): Promise<RunningServer> {
