@@ -30,5 +30,5 @@ export async function runDiff(
   const cases = result.comparisons
     .filter(({ differences }) => differences.length === 0)
     .map(({ exchange }): TestCase => ({ suite: 'legacy lane', name: exchange, status: 'passed' }));
-  return emit(result, diffView, options, { cases, har: () => toHar(trace()) });
+  return emit(result, diffView, options, { couldNotTell: result.couldNotTell, cases, har: () => toHar(trace()) });
 }

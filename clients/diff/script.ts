@@ -23,7 +23,7 @@ import type { SendOptions, Wire } from '../wire/wire.ts';
 export type Walk = Map<string, Exchange>;
 
 export const STREAM = 'GET for a stream';
-/** Some servers send a stream's headers only with its first event. */
+/** Some servers send a stream's headers only with its first event, so they get this long beyond two handshakes. */
 const STREAM_WAIT_MS = 200;
 const MOST_PAGES = 20;
 const ABSENT = 'mcp-lab-absent';
@@ -55,10 +55,11 @@ class Conversation {
     return this.send(name, this.request(method, params));
   }
 
-  async open(version: string, suffix: string): Promise<void> {
+  async open(version: string, suffix: string): Promise<Decoded> {
     const handshake = await this.send(`initialize ${suffix}`, initialize(1, version));
     this.session = { version: selectedVersion(handshake) ?? version, id: handshake.sessionIssued };
     await this.send(`notifications/initialized ${suffix}`, initialized(this.session));
+    return handshake;
   }
 }
 
@@ -80,7 +81,7 @@ async function list(talk: Conversation, method: string, field: string): Promise<
 }
 
 async function features(talk: Conversation, call: ToolCall | undefined): Promise<void> {
-  await talk.open(NEWEST_LEGACY, 'before the lists');
+  const handshake = await talk.open(NEWEST_LEGACY, 'before the lists');
   for (const [method, shape] of RESULT_SHAPES) {
     const entry = shape.list && (await list(talk, method, shape.list.field));
     if (entry && method === 'prompts/list')
@@ -89,7 +90,8 @@ async function features(talk: Conversation, call: ToolCall | undefined): Promise
       await talk.ask('resources/read of the first', 'resources/read', { uri: entry.uri });
   }
   if (call) await talk.ask(nameOfCall(call), 'tools/call', { name: call.tool, arguments: call.arguments });
-  await talk.send(STREAM, openStream(talk.session), { until: () => true, timeoutMs: STREAM_WAIT_MS });
+  const timeoutMs = STREAM_WAIT_MS + 2 * handshake.exchange.durationMs;
+  await talk.send(STREAM, openStream(talk.session), { until: () => true, timeoutMs });
 }
 
 async function refusals(talk: Conversation): Promise<void> {

@@ -11,6 +11,14 @@ export interface Compared {
 
 const areEqual = (texts: readonly unknown[]): boolean => texts.every((one) => one === texts[0]);
 const placesIn = ({ inner }: Part): string[] => [...(inner?.keys() ?? [])];
+const entriesIn = ({ inner }: Part): string[] => [...(inner?.values() ?? [])].map(({ raw }) => raw);
+
+/** A list whose entries have no names to go by, and change places. */
+function isShuffled(olds: readonly Part[]): boolean {
+  if (olds[0]?.kind !== 'array' || !areEqual(olds.map((part) => placesIn(part).join()))) return false;
+  const lists = olds.map(entriesIn);
+  return !areEqual(lists.map((list) => list.join())) && areEqual(lists.map((list) => list.sort().join()));
+}
 
 /** Whether `--ignore` names a place. `[*]` stands for any entry of a list. */
 function isIgnored(where: string, ignored: readonly string[]): boolean {
@@ -23,9 +31,11 @@ class Comparer implements Compared {
   readonly differences: Difference[] = [];
   readonly masked = new Map<string, string>();
   readonly #ignored: readonly string[];
+  readonly #nowMs: number;
 
-  constructor(ignored: readonly string[]) {
+  constructor(ignored: readonly string[], nowMs: number) {
     this.#ignored = ignored;
+    this.#nowMs = nowMs;
   }
 
   compare(where: string, olds: readonly Part[], fresh: Part): void {
@@ -34,9 +44,16 @@ class Comparer implements Compared {
     if ((isStable && old.raw === fresh.raw) || this.#ignores(where)) return;
     if (!areEqual(olds.map(({ kind }) => kind))) this.masked.set(where, 'its type varies on the old build');
     else if (old.kind !== fresh.kind) this.#note(where, 'changed', old.raw, fresh.raw);
+    else if (isShuffled(olds)) this.#compareEntries(where, old, fresh);
     else if (old.inner) this.#compareInner(where, olds, fresh);
-    else if (!isStable && fitsVolatile(olds, fresh)) this.masked.set(where, 'it varies on the old build');
+    else if (!isStable && fitsVolatile(olds, fresh, this.#nowMs)) this.masked.set(where, 'it varies on the old build');
     else this.#note(where, 'changed', old.raw, fresh.raw);
+  }
+
+  #compareEntries(where: string, old: Part, fresh: Part): void {
+    this.masked.set(where, 'its order varies on the old build');
+    if (entriesIn(old).sort().join() !== entriesIn(fresh).sort().join())
+      this.#note(where, 'changed', old.raw, fresh.raw);
   }
 
   #compareInner(where: string, olds: readonly Part[], fresh: Part): void {
@@ -107,7 +124,7 @@ function distinct(olds: readonly Exchange[]): Exchange[] {
 
 /** Compares the new build's reply with the old build's replies to the same request, which show what is volatile. */
 export function compareReplies(olds: readonly Exchange[], fresh: Exchange, ignored: readonly string[] = []): Compared {
-  const comparer = new Comparer(ignored);
+  const comparer = new Comparer(ignored, fresh.startedAt);
   const [before, after] = [distinct(olds).map(withoutAddress), withoutAddress(fresh)];
   // Most bodies are equal, and need not be parsed.
   const isSameBody = before.every(({ reply }) => reply?.body === after.reply?.body);

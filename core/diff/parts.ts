@@ -2,6 +2,7 @@ import { type Node, parseTree } from 'jsonc-parser';
 import type { Exchange } from '../exchange.ts';
 import { headerValue, mediaType } from '../headers.ts';
 import { parseJson } from '../jsonrpc.ts';
+import { HEADER } from '../protocol.ts';
 
 /** A piece of a reply as its bytes stand, with the pieces inside it by their place, in order. */
 export interface Part {
@@ -61,7 +62,7 @@ function messagePart(json: string, where: string): Part {
 }
 
 /** The JSON texts in a body, and what frames them. An SSE comment is left out, since keep-alives go by the clock. */
-function unframed({ reply }: Exchange): { frame: string; messages: string[] } {
+function unframed({ request, reply }: Exchange): { frame: string; messages: string[] } {
   const messages: string[] = [];
   const lifted = (json: string): string => {
     if (typeof (parseJson(json) ?? undefined) !== 'object') return json;
@@ -72,6 +73,8 @@ function unframed({ reply }: Exchange): { frame: string; messages: string[] } {
   if (mediaType(reply?.headers) !== 'text/event-stream') {
     return { frame: body.replace(/\S(.*\S)?/s, lifted), messages };
   }
+  // Whether a standing stream's first event comes along with its headers is a race.
+  if (request.method === 'GET') return { frame: '', messages };
   const events = body.split(/(?<=\n\r?\n)/).filter((event) => !/^(:[^\n]*\n)+\r?\n$/.test(event));
   const frame = events.join('').replace(/^(data: ?)([^\r\n]+)/gm, (_, field, json) => field + lifted(json));
   return { frame, messages };
@@ -82,10 +85,14 @@ export function partsOf(exchange: Exchange): Part {
   const { reply, failure } = exchange;
   const names = new Set((reply?.headers ?? []).map(([name]) => name.toLowerCase()));
   const headers = [...names].filter((name) => /^(mcp-|content-type$)/.test(name)).sort();
+  const headerPart = (name: string): Part => ({
+    kind: name === HEADER.session.toLowerCase() ? 'opaque' : 'text',
+    raw: headerValue(reply?.headers, name) ?? '',
+  });
   const { frame, messages } = unframed(exchange);
   const inner = new Map<string, Part>([
     ['status', text(reply ? String(reply.status) : `no reply (${failure?.kind})`)],
-    ...headers.map((name): [string, Part] => [`header ${name}`, text(headerValue(reply?.headers, name) ?? '')]),
+    ...headers.map((name): [string, Part] => [`header ${name}`, headerPart(name)]),
     ['body', text(frame)],
     ...messages.map((json, position): [string, Part] => {
       const isLast = position === messages.length - 1;

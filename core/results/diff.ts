@@ -35,6 +35,7 @@ export const diffSchema = documentSchema.extend({
   old: buildSchema,
   new: buildSchema,
   isSameUrl: z.boolean().describe('If so, the result says nothing about a new build.'),
+  couldNotTell: z.string().optional().describe('Why the absence of a finding is no pass.'),
   comparisons: z.array(comparisonSchema),
   masked: z.array(maskSchema),
   control: z

@@ -1,19 +1,23 @@
-import { discover, greet, nameOfCall, STREAM, type Walk, walkLegacyLane } from '../../clients/diff/script.ts';
+import { setTimeout as delay } from 'node:timers/promises';
+import { discover, greet, type Walk, walkLegacyLane } from '../../clients/diff/script.ts';
 import type { Wire } from '../../clients/wire/wire.ts';
 import type { Redactor } from '../../core/capture/redact.ts';
 import { REDACTED } from '../../core/capture/secrets.ts';
 import { type Compared, compareReplies } from '../../core/diff/compare.ts';
+import { withoutNumbers } from '../../core/diff/volatile.ts';
 import { CouldNotTell } from '../../core/errors.ts';
 import { clip } from '../../core/evidence.ts';
 import type { Exchange } from '../../core/exchange.ts';
 import type { Comparison, DiffDocument, Difference, Mask } from '../../core/results/diff.ts';
 import type { ToolCall } from '../../core/target.ts';
 import { groupBy } from '../../core/views.ts';
+import { describesItselfVariously, paired, type Replies, whyIncomplete, whyNoBaseline } from './baseline.ts';
+import { SERVER_VERSION } from './rules.ts';
 
-const LEAST_COMPARED = 25;
-const LEAST_OLD_WALKS = 2;
 /** A value that varies seldom may look steady twice, so a difference earns the old build more walks. */
 const MOST_OLD_WALKS = 6;
+/** A count of whole seconds looks steady until the walks are this far apart. */
+const TICK_MS = 1000;
 const MOST_SHOWN_CHARACTERS = 300;
 
 export interface LaneOptions {
@@ -21,23 +25,13 @@ export interface LaneOptions {
   redactor: Redactor;
   call: ToolCall | undefined;
   ignored: readonly string[];
-}
-
-/** One request's replies: several from the old build, one from the new. */
-export interface Replies {
-  name: string;
-  olds: Exchange[];
-  fresh: Exchange;
+  signal: AbortSignal | undefined;
 }
 
 type Judged = Replies & Compared;
 
-export interface LaneComparison extends Pick<DiffDocument, 'comparisons' | 'masked' | 'control'> {
+export interface LaneComparison extends Pick<DiffDocument, 'comparisons' | 'masked' | 'control' | 'couldNotTell'> {
   changed: Replies[];
-}
-
-function isLate({ failure, reply }: Exchange): boolean {
-  return failure?.kind === 'timeout' || reply?.ending === 'timeout';
 }
 
 const isShutOut = ({ reply }: Exchange): boolean => reply === undefined || reply.status === 401;
@@ -52,25 +46,6 @@ async function walked(wire: Wire, side: string, call: ToolCall | undefined): Pro
     throw new CouldNotTell(`The ${side} build ${what} during the comparison.`);
   }
   return walk;
-}
-
-/** Sets the walks side by side. A request to which the old build has no one answer is no baseline. */
-function paired(olds: readonly Walk[], fresh: Walk): { replies: Replies[]; skipped: Mask[] } {
-  const replies: Replies[] = [];
-  const skipped: Mask[] = [];
-  for (const [name, after] of fresh) {
-    const asked = olds.flatMap((walk) => walk.get(name) ?? []);
-    const before = asked.filter((one) => one.reply !== undefined && !isLate(one));
-    const statuses = new Set(before.map(({ reply }) => reply?.status));
-    const skip = (reason: string): unknown => skipped.push({ where: `all of "${name}"`, reason, exchanges: 1 });
-    if (asked.length < LEAST_OLD_WALKS) continue;
-    if (before.length < LEAST_OLD_WALKS) skip('the old build did not answer');
-    else if (statuses.size > 1) skip('its status varies on the old build');
-    else if (name === STREAM && isLate(after)) skip('the new build sent no headers in time');
-    else if (isLate(after)) throw new CouldNotTell(`The new build did not answer "${name}" in time. Raise --timeout.`);
-    else replies.push({ name, olds: before, fresh: after });
-  }
-  return { replies, skipped };
 }
 
 function judged(replies: Replies, { ignored }: LaneOptions): Judged {
@@ -123,33 +98,44 @@ async function modernControl(options: LaneOptions): Promise<DiffDocument['contro
   return seen && { source: 'modern lane', seen };
 }
 
-/** The new build is walked between two walks of the old, so that whatever moves with the clock is seen to move. */
-export async function compareLegacyLane(options: LaneOptions): Promise<LaneComparison> {
-  const { wires, call } = options;
-  const olds = [await walked(wires.old, 'old', call)];
-  const fresh = await walked(wires.new, 'new', call);
-  do olds.push(await walked(wires.old, 'old', call));
-  while (olds.length < MOST_OLD_WALKS && paired(olds, fresh).replies.some((one) => differs(judged(one, options))));
+function mayBeClock({ where, old, new: fresh }: Difference): boolean {
+  const isNever = ['status', 'error.code', 'result.protocolVersion', SERVER_VERSION].includes(where);
+  return !isNever && withoutNumbers(old) === withoutNumbers(fresh);
+}
 
-  const { replies: pairs, skipped } = paired(olds, fresh);
-  const replies = pairs.map((one) => judged(one, options));
-  options.redactor.trace([...wires.old.trace, ...wires.new.trace]);
+/** The new build is walked between two walks of the old, so that whatever moves with the clock is seen to move. */
+async function walkBoth(options: LaneOptions): Promise<{ olds: Walk[]; fresh: Walk }> {
+  const { wires, call, signal } = options;
+  const olds = [await walked(wires.old, 'old', call)];
+  const tickedAt = performance.now() + TICK_MS;
+  const fresh = await walked(wires.new, 'new', call);
+  for (;;) {
+    olds.push(await walked(wires.old, 'old', call));
+    const { replies } = paired(olds, fresh);
+    const differences = replies.flatMap((one) => judged(one, options).differences);
+    const isSettled = differences.length === 0 && !replies.some(describesItselfVariously);
+    if (isSettled || olds.length === MOST_OLD_WALKS) return { olds, fresh };
+    if (olds.length === MOST_OLD_WALKS - 1 && differences.some(mayBeClock))
+      await delay(Math.max(0, tickedAt - performance.now()), undefined, { signal });
+  }
+}
+
+export async function compareLegacyLane(options: LaneOptions): Promise<LaneComparison> {
+  const { wires, call, redactor } = options;
+  const { olds, fresh } = await walkBoth(options);
+  const pairs = paired(olds, fresh);
+  const replies = pairs.replies.map((one) => judged(one, options));
+  redactor.trace([...wires.old.trace, ...wires.new.trace]);
   const planted = plantedControl(replies, options);
-  if (replies.length < LEAST_COMPARED) {
-    throw new CouldNotTell(
-      `The old build answered only ${replies.length} requests the same way each time, and ${LEAST_COMPARED} are needed. Compare single instances, not fleets.`,
-    );
-  }
-  if (call && !replies.some(({ name }) => name === nameOfCall(call))) {
-    throw new CouldNotTell(
-      `The old build gave no steady answer to the call of ${call.tool}, so it cannot be compared.`,
-    );
-  }
-  const comparisons = replies.map((one): Comparison => ({ exchange: one.name, differences: quoted(one, options) }));
+  const unsound = whyNoBaseline(pairs);
+  if (unsound !== undefined) throw new CouldNotTell(unsound);
+  const skipped = pairs.skipped.map(({ name, reason }): Mask => ({ where: `all of "${name}"`, reason, exchanges: 1 }));
+  const incomplete = whyIncomplete(pairs, call);
   return {
-    comparisons,
+    comparisons: replies.map((one): Comparison => ({ exchange: one.name, differences: quoted(one, options) })),
     masked: [...masksOf(replies, options), ...skipped],
     control: (await modernControl(options)) ?? planted,
     changed: replies.filter(differs),
+    couldNotTell: incomplete && redactor.text(incomplete),
   };
 }

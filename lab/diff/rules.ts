@@ -1,6 +1,9 @@
 import { FIRST_MODERN, LEGACY_REVISIONS, REVISIONS, specLink } from '../../core/protocol.ts';
 import type { Rule } from '../../core/rule.ts';
 
+/** The one place that nearly every release changes. */
+export const SERVER_VERSION = 'result.serverInfo.version';
+
 export const LEGACY_LANE: Omit<Rule, 'judge'> = {
   id: 'diff/legacy-lane',
   level: 'hazard',

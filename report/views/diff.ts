@@ -27,19 +27,15 @@ function shown(value: string): Text {
   return line === '' ? toned('muted', 'nothing') : code(clip(line, MOST_CELL_CHARACTERS));
 }
 
-function verdictOf({ comparisons, findings, isSameUrl }: DiffDocument): Block {
+function verdictOf({ comparisons, findings, isSameUrl, couldNotTell }: DiffDocument): Block {
   const changed = comparisons.filter(({ differences }) => differences.length > 0).length;
-  if (changed > 0)
-    return verdict('bad', `The legacy lane changed: ${changed} of ${comparisons.length} exchanges differ.`);
-  if (isSameUrl) {
-    const shown = `This shows only that the build agrees with itself, in ${comparisons.length} exchanges.`;
-    return verdict('warn', `Both URLs are the same, so no new build was compared. ${shown}`);
-  }
+  const share = `${changed} of ${comparisons.length} exchanges`;
+  if (isSameUrl) return verdict('warn', `Could not tell. ${couldNotTell} It disagrees with itself in ${share}.`);
+  if (changed > 0) return verdict('bad', `The legacy lane changed: ${share} differ.`);
   const same = `The legacy lane is unchanged in all ${comparisons.length} exchanges`;
   const faults = findings.filter(({ level }) => level !== 'advice').length;
-  return faults > 0
-    ? verdict('bad', `${same}, but the new build has ${count(faults, 'new fault')}.`)
-    : verdict('good', `${same}.`);
+  if (faults > 0) return verdict('bad', `${same}, but the new build has ${count(faults, 'new fault')}.`);
+  return couldNotTell === undefined ? verdict('good', `${same}.`) : verdict('warn', `Could not tell. ${couldNotTell}`);
 }
 
 /** A table of which only the first rows are in view. */

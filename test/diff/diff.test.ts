@@ -6,7 +6,7 @@ import { diff } from '../../lab/diff/diff.ts';
 import { freePort } from '../../system/ports.ts';
 import { runCli, scratchFolder } from '../support/cli.ts';
 import { sharedServers } from '../support/fleets.ts';
-import { mutant } from '../support/mutant.ts';
+import { mutant, rpcError } from '../support/mutant.ts';
 
 const { urlOf } = sharedServers();
 const target = (url) => ({ url, headers: [] });
@@ -115,11 +115,39 @@ test('a reply that the old build drops once it is known hides no difference', as
   expect(places(await diffed(old, fresh))).toEqual(['added result.extra']);
 });
 
-test('a build compared with itself is not called unchanged', async () => {
+test('one endpoint under two spellings is no pass', async () => {
   const url = await urlOf('H1');
-  const { stdout } = await runCli(['diff', url, url.replace('http://', '')]);
-  expect(stdout).toContain('Both URLs are the same');
+  const { code, stdout } = await runCli(['diff', url, url.replace('http://127.0.0.1', 'localhost')]);
+  expect([code, stdout]).toEqual([3, expect.stringContaining('Both URLs are the same')]);
   expect(stdout).not.toContain('unchanged');
+});
+
+test('a URL without a path is compared where the probe found the endpoint', async () => {
+  const [old, fresh] = [await build(), await build()];
+  expect(places(await diffed(old, new URL(fresh).origin))).toEqual([]);
+});
+
+test('an uptime in seconds is seen to vary', async () => {
+  const upSince = (since) => build(false, 'ping', () => ({ _meta: { up: Math.floor((Date.now() - since) / 1000) } }));
+  const result = await diffed(await upSince(Date.now() - 500_000), await upSince(Date.now()));
+  expect([places(result), result.couldNotTell]).toEqual([[], undefined]);
+});
+
+test('a new version number fails, and the fix names the option', async () => {
+  const bump = (result) => ({ ...result, serverInfo: { ...result.serverInfo, version: 'next' } });
+  const { findings } = await diffed(await build(), await build(false, 'initialize', bump));
+  expect(findings).toMatchObject([{ fix: expect.stringContaining('--ignore result.serverInfo.version') }]);
+});
+
+test('instances that take turns behind the old URL are not taken for volatility', async () => {
+  let turn = 0;
+  const fleet = await mutant(await urlOf('H1'), {
+    answer({ message }, { method, headers }) {
+      if (method === 'tools/list' && headers['mcp-protocol-version'] === '2025-06-18')
+        message.result.tools[0].description = ['Blue', 'Green'][turn++ % 2];
+    },
+  });
+  await expect(diffed(fleet, await build())).rejects.toThrow(/back and forth/);
 });
 
 describe('--conformance', () => {
@@ -157,10 +185,26 @@ describe('--conformance', () => {
   });
 });
 
-test('a named call that cannot be compared is no pass', async () => {
-  let calls = 0;
-  const flaky = await failing(0, ({ method }) => method === 'tools/call' && calls++ % 2 === 0 && { status: 503 });
+describe('a named call', () => {
   const call = { tool: 'echo', arguments: { text: 'x' } };
-  const builds = [flaky, await build()].map((url) => ({ ...target(url), call }));
-  await expect(diff(builds[0], builds[1])).rejects.toThrow(/no steady answer to the call of echo/);
+  const called = async (old, fresh) => (await diff({ ...target(old), call }, { ...target(fresh), call })).result;
+  const answering = async (answer) =>
+    mutant(await urlOf('H1'), { request: (asked) => asked.method === 'tools/call' && answer(asked) });
+
+  test('that cannot be compared is no pass', async () => {
+    let calls = 0;
+    const flaky = await failing(0, ({ method }) => method === 'tools/call' && calls++ % 2 === 0 && { status: 503 });
+    expect((await called(flaky, await build())).couldNotTell).toMatch(/"tools\/call of echo" was not compared/);
+  });
+
+  test('that fails on both builds is no pass', async () => {
+    const broken = () => build(false, 'tools/call', () => ({ content: [], isError: true }));
+    expect((await called(await broken(), await broken())).couldNotTell).toMatch(/fails on both builds/);
+  });
+
+  test('that only the new build fails is a change, unless it asks for credentials', async () => {
+    const broken = await answering((asked) => rpcError(asked, 200, -32603));
+    expect((await called(await build(), broken)).findings[0]).toMatchObject({ rule: 'diff/legacy-lane' });
+    await expect(called(await build(), await answering(() => ({ status: 401 })))).rejects.toThrow(/needs credentials/);
+  });
 });
