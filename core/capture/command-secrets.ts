@@ -4,7 +4,7 @@ import { isDistinctive, percentDecoded } from './secrets.ts';
 type Named = [name: string, value: string | undefined];
 
 /** Whatever stands under such a name is a secret, however short. */
-const CREDENTIAL_NAME = /(?:token|secret|passw(?:or)?d|key|credentials?|[_-]pass|[_-]pwd|[_-]pat)$/i;
+const CREDENTIAL_NAME = /(?:token|secret|passw(?:or)?d|key|credentials?|[_-]pass|[_-]pwd|[_-]pat|webhook(?:_url)?)$/i;
 const URL_PASSWORD = /:\/\/[^\s/:@]*:([^\s/]+)@/;
 
 /** The secrets inside a longer value, such as a database's URL or a header. */

@@ -1,12 +1,18 @@
 import { STRING_CONTENT } from './json-in-text.ts';
 import { isDistinctive, isPlaceholder, percentDecoded, REDACTED } from './secrets.ts';
 
-const SECRET_NAME =
-  '(?:(?<!progress)token|secret|passw(?:or)?d|passphrase|(?:api|access|private|secret)[_-]?key|authorization|(?<![a-z])(?:auth|creds?)(?![a-z])|cookie|credentials?|code_verifier)';
+const KEY_NAME =
+  '(?:api|access|private|secret|signing|encryption|account|subscription|licen[cs]e|master|admin|app|auth)[_-]?key(?:[_-]?base)?';
+/** These are also parts of other words, and `PWD` is also a shell's folder. */
+const SHORT_NAME = String.raw`(?<![a-z])(?:auth|creds?|pass|jwt|pwd(?!\W{1,5}\/))(?![a-z])`;
+const SECRET_NAME = `(?:(?<!progress)token|secret|passw(?:or)?d|passphrase|${KEY_NAME}|authorization|${SHORT_NAME}|cookie|credentials?|code_verifier|client_assertion)`;
 const SESSION_NAME = 'session[_-]?id';
 const NAME = `(${SECRET_NAME}|${SESSION_NAME})`;
 
-const ANY_HINT = new RegExp(`${NAME}|[?&](?:key|sig)|bearer |eyJ|@|sk-|gh[pousr]_|github_pat_|xox|AKIA`, 'i');
+const KEY_PREFIX = 'sk-|[sr]k_(?:live|test)_|gh[pousr]_|github_pat_|glpat-|xox[a-z]-|AKIA|AIza|ntn_';
+const QUERY_NAME = '[?&](?:key|sig|(?:x-\\w+-)?signature)=';
+
+const ANY_HINT = new RegExp(`${NAME}|${QUERY_NAME}|code=|bearer |basic |eyJ|@|-----BEGIN|${KEY_PREFIX}`, 'i');
 const JSON_FIELD = new RegExp(String.raw`${NAME}("\s*:\s*")(${STRING_CONTENT})`, 'gi');
 /** The same inside a JSON string, as in a tool's text result. */
 const NESTED_FIELD = new RegExp(
@@ -18,15 +24,26 @@ const ASSIGNMENT = new RegExp(
   String.raw`${NAME}((?:'?[=:] ?'?|(?<=--[\w-]{1,40}) )(?:(?:Bearer|Basic) )?)([^\s"'\\&,;<>(){}]+)`,
   'gi',
 );
-const BEARER = /\b(Bearer )([\w.~+/-]{8,}=*)(?![\w.~+/=-]|\\?"\w)/gi;
-const QUERY_KEY = /(?<=[?&](?:key|sig|signature)=)[^\s"'\\&#]+/gi;
+/** `API_KEY="…"` and `password = '…'`. A quote that ends a JSON string is followed by a mark, and starts no value. */
+const QUOTED_ASSIGNMENT = new RegExp(
+  String.raw`${NAME}('? ?[=:] ?\\{0,7}['"])((?![\s,:\]}])[^"'\\\n]{1,200})(?=\\{0,7}['"])`,
+  'gi',
+);
+const SCHEME = /\b((?:Bearer|Basic) )([\w.~+/-]{8,}=*)(?![\w.~+/=-]|\\?"\w)/gi;
+/** A short `code` is an error's, and a long one is OAuth's. */
+const QUERY_KEY = new RegExp(String.raw`(${QUERY_NAME}|(?:^|[?&])code=(?=[\w.~%/-]{12}))([^\s"'\\&#]+)`, 'gi');
+const PRIVATE_KEY = /(?<=-----BEGIN [A-Z ]{0,20}PRIVATE KEY-----)[\w+/=\s\\]{1,16384}/g;
+/** It goes line by line, so that a text keeps its lines and its escapes. */
+const KEY_LINE = /\\+[^\\/]|((?:[\w+/=]|\\+\/){1,4096})/g;
 const COOKIE_LINE = /(?<=cookie: ?)[\w.-]+=[^\n"'\\]*/gi;
 const USERINFO = /(?<=:\/\/)[^\s/"\\?#]{1,512}(?=@)/g;
-const WELL_KNOWN =
-  /(?<![\w-])(?:eyJ[\w-]{8,}\.[\w-]{8,}\.[\w-]*|(?:sk-|gh[pousr]_|github_pat_|xox[a-z]-|AKIA)[\w-]{16,})/g;
+const WELL_KNOWN = new RegExp(
+  String.raw`(?<![\w-])(?:eyJ[\w-]{8,}\.[\w-]{8,}\.[\w-]*|(?:${KEY_PREFIX})[\w-]{16,})`,
+  'g',
+);
 
 const IS_SESSION_NAME = new RegExp(`^${SESSION_NAME}$`, 'i');
-const IS_SECRET_NAME = new RegExp(`${SECRET_NAME}|(?:^|[_-])(?:key|jwt|sig|signature|session)(?:$|[_-])`, 'i');
+const IS_SECRET_NAME = new RegExp(`${SECRET_NAME}|(?:^|[_-])(?:key|pat|sig|signature|session)(?:$|[_-])`, 'i');
 
 export const isSessionName = (name: string): boolean => IS_SESSION_NAME.test(name);
 export const isSecretName = (name: string): boolean => IS_SECRET_NAME.test(name);
@@ -49,15 +66,17 @@ export function erasePatterns(text: string, finder: Finder): string {
   const field = (_: string, name: string, between: string, value: string): string =>
     name + between + (isSessionName(name) ? finder.session(value) : hide(value));
   return text
+    .replace(PRIVATE_KEY, (key) => key.replace(KEY_LINE, (whole, line?: string) => (line ? REDACTED : whole)))
     .replace(JSON_FIELD, field)
     .replace(NESTED_FIELD, field)
     .replace(COOKIE_LINE, (line) => line.replace(/(?<==)[^;\s]+/g, hide))
-    .replace(QUERY_KEY, hide)
+    .replace(QUERY_KEY, (_, name: string, value: string) => name + hide(value))
+    .replace(QUOTED_ASSIGNMENT, field)
     .replace(ASSIGNMENT, (whole, name: string, between: string, value: string) =>
       // After a colon it may be prose, as in "Invalid token: expired".
       /=|'|Bearer|Basic|^ /.test(between) || isDistinctive(value) ? field(whole, name, between, value) : whole,
     )
-    .replace(BEARER, (whole, scheme: string, value: string) => (isDistinctive(value) ? scheme + hide(value) : whole))
+    .replace(SCHEME, (whole, scheme: string, value: string) => (isDistinctive(value) ? scheme + hide(value) : whole))
     .replace(USERINFO, hide)
     .replace(WELL_KNOWN, (value) => (isDistinctive(value) ? hide(value) : value));
 }

@@ -18,6 +18,8 @@ export interface Supplied {
 /** Headers that rules read and that hold no secret, whatever a user's own values happen to be. */
 const PLAIN_HEADER =
   /^(?:accept(?:-\w+)?|content-\w+|host|origin|connection|keep-alive|transfer-encoding|date|vary|allow|cache-control|user-agent|access-control-.*|sec-(?:ch|fetch)-.*|mcp-protocol-version|mcp-method|x-lab-instance|:(?:authority|method|scheme|status))$/;
+/** These repeat a part of the body, and are redacted as that part is. */
+const MIRRORED_HEADER = /^mcp-(?:name$|param-)/;
 const IDENTIFIER_HEADER = /^mcp-|-id$|^trace|^if-|^etag$/;
 const URL_HEADER = /^(?:location|referer|:path)$/;
 const ADDRESS_HEADER = /^(?:host|origin|access-control-allow-origin)$/;
@@ -69,7 +71,7 @@ export class Redactor {
     for (const part of this.#addressParts.keys()) this.#learn(part);
     for (const { url, headers = [], secrets = [] } of supplied) {
       for (const secret of secrets) this.#learn(secret);
-      for (const [name] of headers) if (!/^mcp-/i.test(name)) this.#suppliedNames.add(name.toLowerCase());
+      for (const [name] of headers) this.#suppliedNames.add(name.toLowerCase());
       this.#headers(headers, true);
       if (url !== undefined) this.url(url);
     }
@@ -164,11 +166,17 @@ export class Redactor {
   }
 
   #headers(lines: readonly HeaderLine[], isRequest: boolean): HeaderLine[] {
-    return lines.map(([name, value]) => {
-      const lower = name.toLowerCase();
-      if (PLAIN_HEADER.test(lower)) return [name, ADDRESS_HEADER.test(lower) ? this.#address(value) : value];
-      return [name, this.#credential(lower, value, isRequest) ?? this.#otherHeader(lower, value)];
+    return lines.map((line) => {
+      const [name, value] = line;
+      const redacted = this.#header(name.toLowerCase(), value, isRequest);
+      // Most lines hold no secret, and a long capture has a million of them.
+      return redacted === value ? line : [name, redacted];
     });
+  }
+
+  #header(name: string, value: string, isRequest: boolean): string {
+    if (PLAIN_HEADER.test(name)) return ADDRESS_HEADER.test(name) ? this.#address(value) : value;
+    return this.#credential(name, value, isRequest) ?? this.#otherHeader(name, value);
   }
 
   /** What stands in for a header that is a credential or a session id; undefined for any other. */
@@ -179,7 +187,7 @@ export class Redactor {
         .map((id) => this.#alias(id.trim(), 'session'))
         .join(', ');
     }
-    if (name.startsWith('mcp-') || PLAIN_HEADER.test(name)) return undefined;
+    if (MIRRORED_HEADER.test(name) || PLAIN_HEADER.test(name)) return undefined;
     if (name === 'cookie' || name === 'set-cookie') return this.#cookies(value, name === 'cookie');
     const isUnknownKey =
       isRequest && !IDENTIFIER_HEADER.test(name) && !URL_HEADER.test(name) && looksLikeHeaderKey(value);
@@ -204,14 +212,18 @@ export class Redactor {
   #otherHeader(name: string, value: string): string {
     if (URL_HEADER.test(name)) return this.#text(this.#url(value));
     if (name === LAB_HEADER.arrived.toLowerCase()) return this.#arrived(value);
-    if (!name.startsWith('mcp-')) return this.#text(value);
+    if (!MIRRORED_HEADER.test(name)) return this.#text(value);
     // A mirrored header has to go on matching its field in the body.
     const payload = base64Payload(value);
     const plain = (payload === undefined ? undefined : decodeBase64(payload)) ?? value;
     const quoted = JSON.stringify(plain);
-    const field = name === HEADER.name.toLowerCase() ? `{"name":${quoted}}` : `{"value":${quoted}}`;
-    const mirrored = String(Object.values(parseJson(this.#text(field)) ?? [REDACTED])[0]);
-    const redacted = this.#fields.has(quoted.slice(1, -1)) ? REDACTED : mirrored;
+    const isName = name === HEADER.name.toLowerCase();
+    const field = `{"${isName ? 'name' : 'value'}":${quoted}}`;
+    let redacted = String(Object.values(parseJson(this.#text(field)) ?? [REDACTED])[0]);
+    // An argument is also redacted for its name, which the header does not show.
+    const argument = quoted.slice(1, -1);
+    if (!isName && this.#fields.has(argument)) redacted = REDACTED;
+    else if (!isName && this.#ids.has(argument)) redacted = this.#alias(argument, 'session');
     if (redacted === plain) return value;
     return payload === undefined ? redacted : base64HeaderValue(redacted, encodeBase64);
   }

@@ -55,12 +55,78 @@ test('a challenge and ordinary prose survive', () => {
   expect(new Redactor().text(text)).toBe(text);
 });
 
-test('a mirrored header goes on matching its argument', () => {
-  const inputSchema = { properties: { token: { 'x-mcp-header': 'T' } } };
-  const draft = modern('tools/call', { params: { name: 'a', arguments: { token: 'abc' } }, inputSchema });
+test.each([
+  ['token', '[redacted]'],
+  ['session_id', 'session-alias-1'],
+])('a mirrored header goes on matching the argument %s', (key, standIn) => {
+  const inputSchema = { properties: { [key]: { 'x-mcp-header': 'T' } } };
+  const draft = modern('tools/call', { params: { name: 'abc', arguments: { [key]: 'abc' } }, inputSchema });
   const { request } = new Redactor().exchange(exchange(draft, {}));
-  expect(request.headers).toContainEqual(['Mcp-Param-T', '[redacted]']);
-  expect(JSON.parse(request.body).params.arguments).toEqual({ token: '[redacted]' });
+  expect(request.headers).toContainEqual(['Mcp-Param-T', standIn]);
+  expect(request.headers).toContainEqual(['Mcp-Name', 'abc']);
+  expect(JSON.parse(request.body).params).toMatchObject({ name: 'abc', arguments: { [key]: standIn } });
+});
+
+const KEY = 'Zq7Zq7Zq7Zq7Zq7Zq7';
+const nestings = (text) => [text, JSON.stringify({ text }), JSON.stringify({ text: JSON.stringify({ text }) })];
+
+test.each([
+  `export API_KEY="${KEY}"`,
+  `password = 'open Zq7 sesame'`,
+  `token: "${KEY}"`,
+  `Server=db;Pwd=${KEY};AccountKey=${KEY}`,
+  `DB_PASS=${KEY} SECRET_KEY_BASE=${KEY}`,
+  `Basic ${KEY}==`,
+  `/callback?code=${KEY}&X-Amz-Signature=a${KEY}`,
+  `sk_live_${KEY} AIza${KEY} glpat-${KEY}`,
+  `-----BEGIN RSA PRIVATE KEY-----\n${KEY}/+\r\n${KEY}==\n-----END RSA PRIVATE KEY-----`,
+])('the secret in %j goes, bare or inside JSON', (text) => {
+  const [bare, once, twice] = nestings(text).map((one) => new Redactor().text(one));
+  expect(bare).not.toContain('Zq7');
+  expect([JSON.parse(once).text, JSON.parse(JSON.parse(twice).text).text]).toEqual([bare, bare]);
+  expect(new Redactor().text(bare)).toBe(bare);
+});
+
+test.each([
+  'PWD=/home/shop2',
+  'bypass=on',
+  '/failed?code=404',
+  'Basic arithmetic',
+  '["token=", "a"]',
+  '{"token:":"a"}',
+])('%j is left alone', (text) => {
+  for (const one of nestings(text)) expect(new Redactor().text(one)).toBe(one);
+});
+
+test.each(['Mcp-Auth-Token', 'X-Shop-Pat'])('the header %s is a credential', (name) => {
+  const sent = exchange(withHeaders(modern('tools/list'), [name, 'open-sesame']), {});
+  expect(toHar(new Redactor().trace([sent]))).not.toContain('sesame');
+});
+
+test('redaction never turns JSON into something else', () => {
+  const parts = [
+    'token',
+    'Pwd',
+    '=',
+    ':',
+    ' ',
+    '"',
+    "'",
+    '\\',
+    '\n',
+    'é',
+    KEY,
+    'Basic ',
+    '?code=',
+    '-----BEGIN PRIVATE KEY-----',
+  ];
+  const text = fc.string({ unit: fc.constantFrom(...parts) });
+  fc.assert(
+    fc.property(text, text, text, (key, first, second) => {
+      JSON.parse(new Redactor().text(JSON.stringify({ [key]: first, list: [first, second, 1] })));
+    }),
+    { seed: 1, numRuns: 3000 },
+  );
 });
 
 test('chunks still end where their events do', () => {
