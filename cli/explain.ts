@@ -1,5 +1,4 @@
-import { createReadStream } from 'node:fs';
-import { resolve } from 'node:path';
+import { createReadStream, fstatSync, statSync } from 'node:fs';
 import { addAbortSignal } from 'node:stream';
 import { toHar } from '../core/capture/har.ts';
 import { messageOf, UsageError } from '../core/errors.ts';
@@ -47,15 +46,22 @@ async function explained(
   }
 }
 
+/** Whether writing there would replace the capture, under whatever name or link it was given. */
+function isCapture(output: string | undefined, file: string): boolean {
+  const written = output === undefined ? undefined : statSync(output, { throwIfNoEntry: false });
+  if (!written?.isFile()) return false;
+  const read = file === '-' ? fstatSync(0) : statSync(file, { throwIfNoEntry: false });
+  return written.ino === read?.ino && written.dev === read.dev;
+}
+
 export async function explainFile(
   file: string,
   options: OutputOptions & ExplainOptions,
   signal: AbortSignal,
 ): Promise<ExitCode> {
   const { har, html, markdown, junit } = options;
-  if ([har, html, markdown, junit].some((output) => output && resolve(output) === resolve(file))) {
-    throw new UsageError(`That would write over ${file}, the capture itself. Choose another name.`);
-  }
+  const clash = [har, html, markdown, junit].find((output) => isCapture(output, file));
+  if (clash) throw new UsageError(`That would write over ${clash}, the capture itself. Choose another name.`);
   const { capture, explanation } = await explained(file, options, signal);
   return emitExplanation(explanation, options, { har: () => toHar(capture.trace) });
 }

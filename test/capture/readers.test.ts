@@ -1,5 +1,5 @@
 import { execFile } from 'node:child_process';
-import { readFileSync, writeFileSync } from 'node:fs';
+import { readFileSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { promisify } from 'node:util';
 import { chromium } from 'playwright-core';
@@ -219,4 +219,14 @@ test.each([
   expect(stderr).toContain(cause);
   expect(stderr).not.toContain(TOKEN);
   expect(code).toBe(2);
+});
+
+test('no output is written over the capture, even through a link', async () => {
+  const folder = scratchFolder();
+  const [path, link] = ['capture.log', 'link.har'].map((name) => join(folder, name));
+  writeFileSync(path, initialize(0, NEW).body);
+  symlinkSync(path, link);
+  const { code, stderr } = await runCli(['explain', path, '--har', link]);
+  expect([code, readFileSync(path, 'utf8')]).toEqual([2, initialize(0, NEW).body]);
+  expect(stderr).toContain('the capture itself');
 });
