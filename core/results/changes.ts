@@ -10,6 +10,13 @@ const changeSchema = z.object({
   versions: z.array(versionChangeSchema).describe("What changed with it, among the cell's own parts."),
 });
 
+const otherChangeSchema = z.object({
+  part: z.enum(['finding', 'gauntlet', 'handover']),
+  subject: z.string().describe('Such as "legacy clients from old to new".'),
+  kind: z.enum(['regression', 'fix']),
+  summary: z.string().describe('Such as "holds → breaks".'),
+});
+
 export const changesSchema = z
   .object({
     against: z.enum(['baseline', 'last-run']).describe('Only a regression against a baseline fails the run.'),
@@ -17,8 +24,9 @@ export const changesSchema = z
     compared: z.int().describe('Cells that ran both times.'),
     withinChance: z.int().describe('Those among them that moved, but no more than chance explains.'),
     cells: z.array(changeSchema.extend({ cell: z.string().describe('`client/deployment`.') })),
+    others: z.array(otherChangeSchema).optional().describe('What flipped besides the cells.'),
   })
-  .describe('How the cells differ from an earlier run.');
+  .describe('How the run differs from an earlier one.');
 
 const sightingSchema = z.object({
   outcome: outcomeSchema,
@@ -49,6 +57,7 @@ export const labHistorySchema = z.object({
 
 export type Changes = z.infer<typeof changesSchema>;
 export type Change = z.infer<typeof changeSchema>;
+export type OtherChange = z.infer<typeof otherChangeSchema>;
 export type Sighting = z.infer<typeof sightingSchema>;
 export type CellRecord = z.infer<typeof recordSchema>;
 export type LabHistory = z.infer<typeof labHistorySchema>;

@@ -1,6 +1,6 @@
 import type { JSX } from 'preact';
 import { ERAS } from '../../core/protocol.ts';
-import type { Changes } from '../../core/results/changes.ts';
+import type { Changes, OtherChange } from '../../core/results/changes.ts';
 import type { Run } from '../../core/results/run.ts';
 import { count } from '../blocks.ts';
 import { TONE_SYMBOL } from '../outcomes.ts';
@@ -60,6 +60,25 @@ function ChangeList({ run, cells }: { run: Run; cells: Changes['cells'] }): JSX.
         </Folded>
       ) : (
         <Items items={gone.map(item)} />
+      )}
+    </>
+  );
+}
+
+function OtherChanges({ changes }: { changes: OtherChange[] }): JSX.Element {
+  const items = changes.map(({ kind, part, subject, summary }) => (
+    <li>
+      <span class={`badge ${CHANGE_TONE[kind]}`}>{kind}</span>{' '}
+      <a {...linkProps({ at: part === 'finding' ? 'servers' : part })}>{part}</a>, {subject}: {summary}
+    </li>
+  ));
+  return (
+    <>
+      <Items items={items.slice(0, MOST_LISTED)} />
+      {items.length > MOST_LISTED && (
+        <Folded summary={`And ${items.length - MOST_LISTED} more`}>
+          <Items items={items.slice(MOST_LISTED)} />
+        </Folded>
       )}
     </>
   );
@@ -164,13 +183,17 @@ export function Overview({ run, sections }: RunData): JSX.Element {
   const tone = VERDICT_TONE[verdict.status];
   const regressions = changes?.cells.filter(({ kind }) => kind === 'regression') ?? [];
   const others = changes?.cells.filter(({ kind }) => kind !== 'regression') ?? [];
+  const flipped = (kind: OtherChange['kind']): OtherChange[] =>
+    changes?.others?.filter((one) => one.kind === kind) ?? [];
+  const regressed = regressions.length + flipped('regression').length;
   const distinct = (key: 'client' | 'deployment'): string => count(new Set(cells.map((cell) => cell[key])).size, key);
   return (
     <>
-      {changes && regressions.length > 0 && (
+      {changes && regressed > 0 && (
         <section class="card alarm" aria-label="Regressions">
-          <p class="summary">{`▼ ${count(regressions.length, 'regression')} ${changesTitle(changes).toLowerCase()}`}</p>
+          <p class="summary">{`▼ ${count(regressed, 'regression')} ${changesTitle(changes).toLowerCase()}`}</p>
           <ChangeList run={run} cells={regressions} />
+          <OtherChanges changes={flipped('regression')} />
         </section>
       )}
       <div class={`hero ${tone}`}>
@@ -201,6 +224,7 @@ export function Overview({ run, sections }: RunData): JSX.Element {
                 : 'This is the first run on record, so there is nothing to compare it with.'}
             </p>
             <ChangeList run={run} cells={others} />
+            <OtherChanges changes={flipped('fix')} />
           </section>
         </div>
         {run.eras.length > 0 && <Eras {...run} />}

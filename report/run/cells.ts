@@ -92,8 +92,8 @@ export function changesTitle({ against }: Changes): string {
   return against === 'baseline' ? 'Since the baseline' : 'Since the last run';
 }
 
-export function changesSummary({ cells, compared, withinChance, date }: Changes): string {
-  const byKind = groupBy(cells, ({ kind }) => kind as string);
+export function changesSummary({ cells, others = [], compared, withinChance, date }: Changes): string {
+  const byKind = groupBy([...cells, ...others], ({ kind }) => kind as string);
   const nouns = { regression: ['regression'], fix: ['fix', 'fixes'], missing: ['missing cell'], new: ['new cell'] };
   const parts = Object.entries(nouns).flatMap(([kind, [noun = '', plural]]) => {
     const some = byKind.get(kind);

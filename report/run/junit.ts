@@ -1,7 +1,7 @@
 import type { Cell, Run } from '../../core/results/run.ts';
 import { ruleCases, type TestCase, toJunit } from '../junit.ts';
 import { cellId, expectedText, outcomeText, versionsText } from './cells.ts';
-import { failingRegressions } from './review.ts';
+import { failingRegressions, lostHandovers } from './review.ts';
 import { sectionsOf } from './sections.ts';
 
 function cellCase(cell: Cell): TestCase {
@@ -36,6 +36,9 @@ export function runToJunit(run: Run): string {
           detail: versionsText(change),
         }),
       ),
+    ...lostHandovers(run).map(
+      ({ subject, summary: message }): TestCase => ({ suite: 'baseline', name: subject, status: 'failure', message }),
+    ),
     ...run.cells.map(cellCase),
     ...sectionsOf(run).flatMap(({ cases }) => cases),
     ...ruleCases(run),

@@ -1,11 +1,13 @@
 import { createHash } from 'node:crypto';
 import picomatch from 'picomatch';
+import type { OtherChange } from '../../core/results/changes.ts';
 import type { Accepted, Finding } from '../../core/results/finding.ts';
 import type { Cell, Run } from '../../core/results/run.ts';
 import { type Acceptance, acceptFindings, type CellAcceptance, hasStaleEntry, type RuleAcceptance } from '../accept.ts';
 import { count } from '../blocks.ts';
 import { cellId } from './cells.ts';
 import { changesSince, historiesIn, isWhole, remember } from './history.ts';
+import { otherChanges } from './other-changes.ts';
 
 export interface Review {
   /** What tells this lab from another: the path of its file, or the URL without credentials. */
@@ -28,6 +30,12 @@ export function failingRegressions(run: Run): Set<string> {
   const failing = regressions(run);
   for (const cell of run.cells) if (cell.accepted !== undefined) failing.delete(cellId(cell));
   return failing;
+}
+
+/** A new finding or a failed walk fails the run by itself, unless it is accepted. Nothing else judges a handover. */
+export function lostHandovers({ changes }: Run): OtherChange[] {
+  const others = changes?.against === 'baseline' ? (changes.others ?? []) : [];
+  return others.filter(({ part, kind }) => part === 'handover' && kind === 'regression');
 }
 
 function statusOf(named: readonly Cell[], matched: readonly Cell[], isPartial: boolean): Accepted['status'] {
@@ -87,7 +95,7 @@ function wasSought({ cells, load, rehearsals, gauntlet }: Run, { rule, where }: 
 }
 
 function finalVerdict(run: Run, own: Run['verdict']): Run['verdict'] {
-  const regressed = failingRegressions(run).size;
+  const regressed = failingRegressions(run).size + lostHandovers(run).length;
   const problems = [
     ...(regressed > 0 ? [`${count(regressed, 'regression')} since the baseline.`] : []),
     ...(hasStaleEntry(run) ? ['An accepted finding no longer matches.'] : []),
@@ -112,5 +120,7 @@ export function reviewRun(judged: Run, { previous, baseline, acceptances = [], v
     cellEntries,
     isPartial,
   );
+  const earlier = baseline ?? (previous?.history?.[0]?.lab === lab ? previous : undefined);
+  if (earlier && run.changes) run.changes = { ...run.changes, others: otherChanges(earlier, run) };
   return { ...run, verdict: finalVerdict(run, verdictOf(run)) };
 }

@@ -50,7 +50,12 @@ export function changeBlocks({ changes }: Run): Block[] {
     ` ${change.summary}`,
     toned('muted', change.versions.length > 0 ? ` (changed with it: ${versionsText(change)})` : ''),
   ]);
-  return [heading(changesTitle(changes)), paragraph(changesSummary(changes)), ...folded(items, list)];
+  const others = (changes.others ?? []).map(({ kind, part, subject, summary }) => [
+    toned(CHANGE_TONE[kind], kind),
+    ` ${part}, ${subject}: ${summary}`,
+  ]);
+  const lists = [items, others].flatMap((some) => folded(some, list));
+  return [heading(changesTitle(changes)), paragraph(changesSummary(changes)), ...lists];
 }
 
 function failingText(cell: Cell): Text {

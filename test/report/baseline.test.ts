@@ -1,6 +1,8 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { chanceOfGap } from '../../core/statistics.ts';
+import { runToJunit } from '../../report/run/junit.ts';
+import { runToMarkdown } from '../../report/run/markdown.ts';
 import { cell, changed, finding, lucky, reviewed, runOf } from './runs.ts';
 
 const against = (before, after, review = {}) =>
@@ -35,6 +37,59 @@ describe('a baseline', () => {
     const run = against([cell('a/theirs')], [cell('a/ours')]);
     expect(changed(run)).toEqual([]);
     expect(run.verdict.status).toBe('could-not-tell');
+  });
+});
+
+describe('besides the cells', () => {
+  const cells = [cell('a/old'), cell('a/new')];
+  const flipped = ({ changes }) => changes.others.map(({ kind, part, subject }) => `${kind} ${part} ${subject}`);
+  const since = (before, after, now = cells) =>
+    reviewed(runOf(now, after), { baseline: reviewed(runOf(cells, before)) });
+  const handover = (outcome) => ({
+    handover: {
+      status: 'ran',
+      builds: ['old', 'new'],
+      pools: [],
+      exchanges: [],
+      handovers: [{ client: 'legacy', from: 'old', to: 'new', outcome }],
+    },
+  });
+
+  test('a handover that no longer holds fails the run, in every format', () => {
+    const run = since(handover('holds'), handover('breaks'));
+    expect(run.verdict).toEqual({ status: 'faulty', summary: '1 regression since the baseline.' });
+    expect(runToMarkdown(run)).toContain('legacy clients from old to new: holds → breaks');
+    expect(runToJunit(run)).toContain('legacy clients from old to new');
+    expect(flipped(since(handover('breaks'), handover('holds')))).toEqual([
+      'fix handover legacy clients from old to new',
+    ]);
+  });
+
+  test('one that did not run, or reaches a fleet, has not changed', () => {
+    expect(flipped(since(handover('holds'), handover('not-run')))).toEqual([]);
+    expect(flipped(since(handover('holds'), handover('breaks'), [cells[0], lucky('a/new', 20)]))).toEqual([]);
+  });
+
+  test('since the last run it is listed, and does not fail', () => {
+    const run = reviewed(runOf(cells, handover('breaks')), { previous: reviewed(runOf(cells, handover('holds'))) });
+    expect([flipped(run).length, run.verdict.status]).toEqual([1, 'ok']);
+  });
+
+  test('a walk of the gauntlet flips', () => {
+    const walked = (verdict) => ({
+      gauntlet: { status: 'ran', walks: [{ client: 'a', behaviour: 'ended', verdict }] },
+    });
+    expect(flipped(since(walked('pass'), walked('fail')))).toEqual(['regression gauntlet a on ended']);
+    expect(flipped(since(walked('fail'), walked('untested')))).toEqual([]);
+  });
+
+  test('a finding comes and goes, but is not fixed by a run that did not look', () => {
+    const found = { findings: [finding({ where: 'new' })], observed: [finding({ where: 'new' })] };
+    expect(flipped(since({}, found))).toEqual(['regression finding modern/result-type on new']);
+    expect(flipped(since(found, {}))).toEqual(['fix finding modern/result-type on new']);
+    expect(flipped(since(found, found))).toEqual([]);
+    expect(flipped(since(found, { only: 'a/*' }))).toEqual([]);
+    expect(flipped(since(found, {}, [cells[0], cell('a/new', 'not-run')]))).toEqual([]);
   });
 });
 
