@@ -1,4 +1,4 @@
-import { mkdirSync, writeFileSync } from 'node:fs';
+import { mkdirSync, rmSync, writeFileSync } from 'node:fs';
 import { dirname, isAbsolute } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { quote } from 'shell-quote';
@@ -50,8 +50,10 @@ export function writeStarter(file: string): void {
     mkdirSync(dirname(file), { recursive: true });
     writeFileSync(file, `# yaml-language-server: $schema=${schema}\n${STARTER}`, { flag: 'wx' });
   } catch (error) {
-    const isTaken = (error as NodeJS.ErrnoException).code === 'EEXIST';
-    throw new UsageError(`Cannot write ${file}: ${isTaken ? 'it already exists' : messageOf(error)}.`);
+    const { code, syscall } = error as NodeJS.ErrnoException;
+    // Half a file would stand in the way of the next try.
+    if (syscall === 'write') rmSync(file);
+    throw new UsageError(`Cannot write ${file}: ${code === 'EEXIST' ? 'it already exists' : messageOf(error)}.`);
   }
   console.log(`Wrote ${file}. To run it: mcp-lab run --lab ${quote([file])}`);
 }

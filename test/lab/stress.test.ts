@@ -9,6 +9,7 @@ import { isAlive, labFile } from './support.ts';
 
 const CLI = [process.execPath, packagePath('dist/mcp-lab.js')];
 const SMALL = 'servers: { a: { builtin: legacy-stateless } }\nbuiltinClients: [sdk-2025-03-26]';
+const SIGNALS = ['SIGINT', 'SIGTERM'] as const;
 const EARLIER = { '.mcp-lab-files': 'results.json\n', 'results.json': 'earlier' };
 
 /** A lab beside earlier results, with a temporary folder of its own that also marks every process that it starts. */
@@ -49,6 +50,12 @@ function site(lab: string, files = {}) {
   };
 }
 
+/** A limit on the size of files fails a write halfway, as a full disk does, and needs no privilege. */
+function withRoomFor(blocks, args, options, redirection = '') {
+  const script = `trap '' XFSZ; ulimit -f ${blocks}; exec "$@" ${redirection}`;
+  return startChild('sh', { args: ['-c', script, 'sh', ...CLI, ...args], ...options });
+}
+
 const WAITS = '"touch reached; exec sleep 100"';
 const WAITING_CLIENT = `servers: { a: { builtin: legacy-stateless } }
 builtinClients: []
@@ -86,10 +93,8 @@ async function runUntil(name: keyof typeof STAGES) {
 }
 
 describe.skipIf(process.platform !== 'linux')('a run leaves no process or file, and the earlier results', () => {
-  // One handler takes both signals, so the stages take turns.
-  for (const [at, name] of (Object.keys(STAGES) as (keyof typeof STAGES)[]).entries()) {
-    const signal = at % 2 === 0 ? 'SIGINT' : 'SIGTERM';
-    test.skipIf(name === 'load' && lacks('k6'))(`after ${signal} during ${name}`, async () => {
+  for (const name of Object.keys(STAGES) as (keyof typeof STAGES)[]) {
+    test.skipIf(name === 'load' && lacks('k6')).each(SIGNALS)(`after %s during ${name}`, async (signal) => {
       const { child, done, expectNoTrace } = await runUntil(name);
       child.kill(signal);
       expect(await done).toMatchObject({ code: 3, stdout: '', stderr: expect.stringContaining('Interrupted') });
@@ -97,14 +102,14 @@ describe.skipIf(process.platform !== 'linux')('a run leaves no process or file, 
     });
   }
 
-  test('after a signal while it waits for its turn to write', async () => {
+  test.each(SIGNALS)('after %s while it waits for its turn to write', async (signal) => {
     const { args, options, holdLock, expectNoTrace } = site(SMALL);
     holdLock();
     const { child, done, untilOutput } = startCli([...args, '--stages', 'matrix'], options);
     await untilOutput(/matrix: 1 of 1/);
     await vi.waitFor(() => expect(readdirSync(options.env.TMPDIR)).toEqual([]), { timeout: 100_000 });
-    child.kill('SIGTERM');
-    expect(await done).toMatchObject({ code: 3, stderr: expect.stringContaining('Interrupted by SIGTERM') });
+    child.kill(signal);
+    expect(await done).toMatchObject({ code: 3, stderr: expect.stringMatching(`Interrupted by .*${signal}`) });
     await expectNoTrace();
   });
 
@@ -118,14 +123,12 @@ describe.skipIf(process.platform !== 'linux')('a run leaves no process or file, 
     });
   }
 
-  // A limit on the size of files fails a write halfway, as a full disk does, and needs no privilege.
   test.each([
     ['a trace', 16],
     ['the report', 200],
   ])('when the disk has no room for %s', async (_, blocks) => {
     const { args, options, expectNoTrace } = site(SMALL);
-    const script = `trap '' XFSZ; ulimit -f ${blocks}; exec "$@"`;
-    const run = startChild('sh', { args: ['-c', script, 'sh', ...CLI, ...args, '--stages', 'matrix'], ...options });
+    const run = withRoomFor(blocks, [...args, '--stages', 'matrix'], options);
     expect(await run.exited).toMatchObject({ code: 3 });
     expect(run.lastErrors()).toMatch(/Cannot write the results to out: .*Earlier results are kept/);
     await expectNoTrace();
@@ -170,6 +173,17 @@ describe.skipIf(process.platform !== 'linux')('what a run started', () => {
     await done;
     expect(has('tidied')).toBe(true);
   });
+});
+
+test('output that only partly fits on the disk is not a success', async () => {
+  const run = withRoomFor(1, ['rules', '--json'], site(SMALL).options, '> rules.json');
+  expect(await run.exited).toMatchObject({ code: 3 });
+});
+
+test.each([[['init', 'new.yaml']], [['generate']]])('%j can be repeated once the disk has room', async (args) => {
+  const { options } = site(SMALL);
+  expect(await withRoomFor(0, args, options).exited).toMatchObject({ code: 2 });
+  expect(await runCli(args, options)).toMatchObject({ code: 0 });
 });
 
 test('two runs at once both pass, and leave the whole of one', async () => {
