@@ -69,7 +69,8 @@ function unframe({ reply, transport }: Exchange, parser: typeof createParser): U
     return { received: body.split('\n').flatMap(messagesIn), framing: 'lines', sseEndpoint: undefined };
   }
   if (mediaType(reply?.headers) === 'text/event-stream') return unframeEvents(body, parser);
-  const received = messagesIn(body);
+  // Clients read a body with fetch, which drops a byte order mark.
+  const received = messagesIn(body.replace(/^\uFEFF/, ''));
   const framing = received.length > 0 ? 'json' : body.trim() === '' ? 'empty' : 'other';
   return { received, framing, sseEndpoint: undefined };
 }

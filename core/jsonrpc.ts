@@ -25,6 +25,10 @@ export function stringsIn(value: unknown): string[] {
   return Array.isArray(value) ? value.filter((item): item is string => typeof item === 'string') : [];
 }
 
+export function typeOf(value: unknown): string {
+  return Array.isArray(value) ? 'array' : value === null ? 'null' : typeof value;
+}
+
 /** The parsed value, or undefined for text that is not JSON. */
 export function parseJson(text: string): unknown {
   try {

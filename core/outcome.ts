@@ -1,6 +1,6 @@
 // Whether a client can use a reply, and if not, why in a word. Rules say who is to blame.
 import type { Decoded } from './decoder.ts';
-import { asObject, stringsIn } from './jsonrpc.ts';
+import { asObject, stringsIn, typeOf } from './jsonrpc.ts';
 import { ERROR } from './protocol.ts';
 import { RESULT_SHAPES } from './shapes.ts';
 
@@ -31,7 +31,6 @@ function outcomeOfResult({ method = '', result, response, sent, asked, version =
   if (result === undefined || response?.id !== sent[0]?.id) return 'bad-body';
   if (asked === 'modern' && result.resultType === 'input_required') return OK;
   const fields = Object.entries(RESULT_SHAPES.get(method)?.fields ?? {});
-  const typeOf = (value: unknown): string => (Array.isArray(value) ? 'array' : value === null ? 'null' : typeof value);
   if (fields.some(([name, type]) => typeOf(result[name]) !== type)) return 'bad-body';
   if (method === 'server/discover') return stringsIn(result.supportedVersions).includes(version) ? OK : LEGACY_ANSWER;
   if (asked === 'modern' && result.resultType === undefined) return 'no-result-type';

@@ -2,6 +2,7 @@ import type { Decoded } from './decoder.ts';
 import { clip } from './evidence.ts';
 import { mediaType } from './headers.ts';
 import { asString } from './jsonrpc.ts';
+import { resumePoint } from './resumption.ts';
 import { shows } from './views.ts';
 
 const MOST_QUOTED_CHARACTERS = 100;
@@ -14,6 +15,7 @@ export function isConclusive(decoded: Decoded): boolean {
   if (exchange.reply === undefined || INCONCLUSIVE_STATUSES.includes(status ?? 0)) return false;
   // A subscription has no response for as long as it lasts.
   if (response !== undefined || (decoded.method === 'subscriptions/listen' && decoded.received.length > 0)) return true;
+  if (resumePoint(decoded) !== undefined) return false;
   return status !== undefined && exchange.reply.ending === 'complete' && shows(decoded, 'reply-body');
 }
 

@@ -13,6 +13,9 @@ export interface ResultShape {
   list?: { field: string; definition: string; fields: Fields; capability: string };
 }
 
+/** Required of the `serverInfo` in a handshake. */
+export const SERVER_INFO: Fields = { name: 'string', version: 'string' };
+
 function listShape(definition: string, list: NonNullable<ResultShape['list']>): ResultShape {
   return { definition, fields: { [list.field]: 'array' }, list };
 }
@@ -54,6 +57,54 @@ export const RESULT_SHAPES: ReadonlyMap<string, ResultShape> = new Map(
     'completion/complete': { definition: 'CompleteResult', fields: { completion: 'object' } },
   }),
 );
+
+/** A JSON type, the types of some of an object's fields, or in brackets the type of a list's entries. */
+export type Typing = FieldType | 'boolean' | 'number' | readonly [Typing] | { readonly [field: string]: Typing };
+
+export function typeIn(typing: Typing): string {
+  return typeof typing === 'string' ? typing : Array.isArray(typing) ? 'array' : 'object';
+}
+
+const DESCRIBED = { title: 'string', description: 'string', icons: 'array', _meta: 'object' } as const;
+const PAGE = { nextCursor: 'string' } as const;
+const CHANGING = { listChanged: 'boolean' } as const;
+const RESOURCE = { ...DESCRIBED, mimeType: 'string', annotations: 'object' } as const;
+const HINTS = ['readOnlyHint', 'destructiveHint', 'idempotentHint', 'openWorldHint'].map((hint) => [hint, 'boolean']);
+const OPENING = {
+  instructions: 'string',
+  capabilities: {
+    tools: CHANGING,
+    prompts: CHANGING,
+    resources: { ...CHANGING, subscribe: 'boolean' },
+    logging: 'object',
+    completions: 'object',
+    experimental: 'object',
+  },
+} as const;
+
+function typingsWith(schema: Typing, called: Record<string, Typing>): Record<string, Typing> {
+  const annotations = { title: 'string', ...Object.fromEntries(HINTS) };
+  return {
+    'tools/list': { ...PAGE, tools: [{ ...DESCRIBED, annotations, inputSchema: schema, outputSchema: schema }] },
+    'prompts/list': {
+      ...PAGE,
+      prompts: [{ ...DESCRIBED, arguments: [{ description: 'string', required: 'boolean' }] }],
+    },
+    'resources/list': { ...PAGE, resources: [{ ...RESOURCE, size: 'number' }] },
+    'resources/templates/list': { ...PAGE, resourceTemplates: [RESOURCE] },
+    'prompts/get': { description: 'string' },
+    'tools/call': { isError: 'boolean', ...called },
+  };
+}
+
+/** For each lane and method, the types of the fields that a result may leave out. None of them may be null. */
+export const OPTIONAL_FIELDS: Readonly<Record<Lane, Readonly<Record<string, Typing>>>> = {
+  legacy: {
+    initialize: { ...OPENING, serverInfo: { title: 'string' } },
+    ...typingsWith({ properties: 'object', required: 'array' }, { structuredContent: 'object' }),
+  },
+  modern: { 'server/discover': OPENING, ...typingsWith('object', {}) },
+};
 
 export const CACHE_HINTS = ['ttlMs', 'cacheScope'] as const;
 export const CACHE_SCOPES: readonly unknown[] = ['public', 'private'];

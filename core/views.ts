@@ -3,11 +3,11 @@ import type { Unseen } from './exchange.ts';
 import { asString } from './jsonrpc.ts';
 
 /** Computes something once for each trace, however many rules ask, so that judging stays linear. */
-export function view<T>(compute: (trace: DecodedTrace) => T): (trace: DecodedTrace) => T {
-  const computed = new WeakMap<DecodedTrace, T>();
-  return (trace) => {
-    if (!computed.has(trace)) computed.set(trace, compute(trace));
-    return computed.get(trace) as T;
+export function view<T, Of extends object = DecodedTrace>(compute: (of: Of) => T): (of: Of) => T {
+  const computed = new WeakMap<Of, T>();
+  return (of) => {
+    if (!computed.has(of)) computed.set(of, compute(of));
+    return computed.get(of) as T;
   };
 }
 

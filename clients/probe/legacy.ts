@@ -20,8 +20,9 @@ import { callTool, useOperations } from './operations.ts';
 
 /** After the last legacy revision and before the first modern one, so it can never be published. */
 const INVENTED_VERSION = '2026-01-01';
-/** Shaped like a real id, so that a server looks it up and does not just reject its form. */
 const UNKNOWN_SESSION = '00000000-0000-4000-8000-000000000000';
+/** A shorter id may be a counter, whose neighbours are other people's. */
+const SHORTEST_RANDOM_ID = 16;
 /** Some servers hold a stream's headers until its first event, which may never come. */
 export const STREAM_WAIT_MS = 1000;
 
@@ -47,7 +48,10 @@ async function enter(wire: Wire, handshake: Decoded): Promise<(Session & { conve
 export async function tryRevision(wire: Wire, version: string): Promise<Decoded> {
   const handshake = await propose(wire, version);
   const session = await enter(wire, handshake);
-  if (session) await legacyAsker(wire, session, session.conversation)(firstRequestAfter(handshake));
+  if (session)
+    await legacyAsker(wire, session, session.conversation)(firstRequestAfter(handshake), undefined, {
+      repeatsList: true,
+    });
   return handshake;
 }
 
@@ -58,6 +62,12 @@ export async function tryRevisions(wire: Wire, tried: Decoded): Promise<Decoded[
     proposeInvented(wire),
   ]);
   return handshakes;
+}
+
+/** An id that was never issued, shaped like a real one so that a server looks it up and does not just reject its form. */
+function lookalikeOf(id: string): string {
+  const other = id.slice(0, -8) + id.slice(-8).replace(/[^\W_]/g, (character) => (character === '0' ? '1' : '0'));
+  return id.length < SHORTEST_RANDOM_ID || other === id ? UNKNOWN_SESSION : other;
 }
 
 async function examineTransport(wire: Wire, session: Session & { conversation: string }): Promise<void> {
@@ -74,7 +84,7 @@ async function examineTransport(wire: Wire, session: Session & { conversation: s
       'has null for a body': { ...ping(), body: 'null' },
       ...(session.id !== undefined && {
         'leaves out the session id': setHeader(ping(), HEADER.session, undefined),
-        'has a session id that was never issued': ping(UNKNOWN_SESSION),
+        'has a session id that was never issued': ping(lookalikeOf(session.id)),
       }),
     }),
   ]);

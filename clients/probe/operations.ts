@@ -1,32 +1,40 @@
 import type { Decoded } from '../../core/decoder.ts';
 import { isObject, type JsonObject } from '../../core/jsonrpc.ts';
+import { entriesOf, Listing } from '../../core/listings.ts';
 import { RESULT_SHAPES } from '../../core/shapes.ts';
 import type { ToolCall } from '../../core/target.ts';
 import { type Ask, offers } from './asker.ts';
 
-const MOST_PAGES = 20;
+export const MOST_PAGES = 500;
+/** Four lists on each lane, and the tools again before each call. */
+export const MOST_LIST_REQUESTS = 10 * MOST_PAGES;
 const MOST_RESOURCE_BYTES = 1024 * 1024;
 /** The wait is short, since some servers never answer a method that they lack. */
 const UNDECLARED = { deliberate: 'asks for tools that were not declared', timeoutMs: 3000 };
 
-interface Listing {
+/** Follows a list's cursors from its first page, until it ends, fails or comes round again. */
+export async function readOn(
+  first: Decoded,
+  mostPages: number,
+  ask: (params: JsonObject) => Promise<Decoded>,
+): Promise<Listing> {
+  const listing = new Listing(first);
+  while (listing.nextCursor !== undefined && !listing.loops && listing.pages.length < mostPages) {
+    listing.add(await ask({ cursor: listing.nextCursor }));
+  }
+  return listing;
+}
+
+interface Entries {
   entries: JsonObject[];
   /** Whether there may be more entries than were read. */
   isPartial: boolean;
 }
 
-async function readList(ask: Ask, opening: Decoded, method: string): Promise<Listing> {
-  const list = RESULT_SHAPES.get(method)?.list;
-  const entries: JsonObject[] = [];
-  if (list === undefined || !offers(opening, list.capability)) return { entries, isPartial: false };
-  let cursor: string | undefined;
-  for (let page = 0; page < MOST_PAGES; page++) {
-    const { result } = await ask(method, cursor === undefined ? undefined : { cursor });
-    for (const entry of [result?.[list.field]].flat()) if (isObject(entry)) entries.push(entry);
-    if (typeof result?.nextCursor !== 'string' || result.nextCursor === '') return { entries, isPartial: !result };
-    cursor = result.nextCursor;
-  }
-  return { entries, isPartial: true };
+async function readList(ask: Ask, opening: Decoded, method: string): Promise<Entries> {
+  if (!offers(opening, RESULT_SHAPES.get(method)?.list?.capability ?? '')) return { entries: [], isPartial: false };
+  const { pages, isWhole } = await readOn(await ask(method), MOST_PAGES, (params) => ask(method, params));
+  return { entries: pages.flatMap((page) => entriesOf(page) ?? []).filter(isObject), isPartial: !isWhole };
 }
 
 /** Calls the tool that the user named, unless the server lists no such tool. */

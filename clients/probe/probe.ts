@@ -11,10 +11,11 @@ import { openHttpWire } from '../wire/http.ts';
 import type { Wire, WireOptions } from '../wire/wire.ts';
 import { REQUESTS_PER_SAMPLE } from './census.ts';
 import { tryRevisions } from './legacy.ts';
+import { MOST_LIST_REQUESTS } from './operations.ts';
 import { MOST_RECHECKS } from './recheck.ts';
 import { open, runScript, type ScriptOptions } from './script.ts';
 
-export interface ProbeOptions extends Omit<ScriptOptions, 'call'>, Omit<WireOptions, 'mostRequests'> {
+export interface ProbeOptions extends Omit<ScriptOptions, 'call'>, Pick<WireOptions, 'timeoutMs' | 'signal'> {
   /** For secrets besides the target's own. It must have been given the target too. */
   redactor?: Redactor | undefined;
 }
@@ -25,7 +26,7 @@ export interface Probed {
   trace: Trace;
 }
 
-/** Everything but the census, with every list at its most pages. */
+/** Everything but the lists and the census, with room for retries. */
 const MOST_SCRIPTED_REQUESTS = 400;
 /** Where servers usually put the endpoint, for a URL that was typed without a path. */
 const USUAL_PATHS = ['/mcp', '/sse'];
@@ -44,9 +45,12 @@ export async function conclude(
 
 function probeUrl(target: Target, options: ProbeOptions): Promise<Probed> {
   const mostRequests =
-    MOST_SCRIPTED_REQUESTS + MOST_RECHECKS + REQUESTS_PER_SAMPLE * (options.samples ?? DEFAULT_SAMPLES);
+    MOST_SCRIPTED_REQUESTS +
+    MOST_LIST_REQUESTS +
+    MOST_RECHECKS +
+    REQUESTS_PER_SAMPLE * (options.samples ?? DEFAULT_SAMPLES);
   const redactor = options.redactor ?? new Redactor(target);
-  const wire = openHttpWire(target, { ...options, mostRequests });
+  const wire = openHttpWire(target, { ...options, mostRequests, backsOff: true });
   const script = runScript(wire, { ...options, call: target.call });
   return conclude(script, wire, redactor, { target: redactor.url(target.url), tool: target.call?.tool });
 }
@@ -73,8 +77,11 @@ export async function probe(target: Target, options: ProbeOptions = {}): Promise
 export type FoundEra = Pick<ProbeResult, 'era' | 'versions' | 'transport' | 'couldNotTell'>;
 
 /** Only the era and the proven versions, in about a dozen requests. */
-export async function findEra(target: Target, options: Omit<WireOptions, 'mostRequests'> = {}): Promise<FoundEra> {
-  const wire = openHttpWire(target, options);
+export async function findEra(
+  target: Target,
+  options: Pick<WireOptions, 'timeoutMs' | 'signal'> = {},
+): Promise<FoundEra> {
+  const wire = openHttpWire(target, { ...options, backsOff: true });
   try {
     const { handshake, mayBeMcp } = await open(wire);
     if (mayBeMcp) await tryRevisions(wire, handshake);

@@ -1,3 +1,4 @@
+import { toolListings } from '../../core/census/tools.ts';
 import { decodeTrace } from '../../core/decode.ts';
 import type { Decoded } from '../../core/decoder.ts';
 import { profileOf } from '../../core/probe/profile.ts';
@@ -97,9 +98,10 @@ export async function runScript(wire: Wire, { call, samples, idleMs }: ScriptOpt
     fallBackToSse(wire, opening),
   ]);
   // Round-robin over legacy and modern-only instances can deal each opening to the wrong one.
-  const isMcp = opening.handshake.answered === 'modern' || profileOf(decodeTrace(wire.trace)).era !== 'unknown';
+  const walked = decodeTrace(wire.trace);
+  const isMcp = opening.handshake.answered === 'modern' || profileOf(walked).era !== 'unknown';
   if (!isMcp) return ladder;
-  await takeCensus(wire, samples);
+  await takeCensus(wire, samples, Math.max(1, ...toolListings(walked).map(({ pages }) => pages.length)));
   const sampled = decodeTrace(wire.trace);
   if (samples !== 0) await recheckFailures(wire, sampled);
   // In a mixed fleet, the census may have found a modern lane that the first request missed.

@@ -8,17 +8,20 @@ import { isAgreed, isModernResult } from '../../core/rules/server/seen.ts';
 import { LEAST_SILENCE_MS } from '../../core/rules/stdio/opening.ts';
 import type { ToolCall } from '../../core/target.ts';
 import { startChild } from '../../system/child.ts';
-import { openStdioWire } from '../wire/stdio.ts';
+import { openStdioWire, type StdioWire } from '../wire/stdio.ts';
 import type { StdioCommand } from '../wire/stdio-process.ts';
 import type { Wire } from '../wire/wire.ts';
 import { MODERN, modernAsker, modernDraft } from './asker.ts';
 import type { Step } from './ladder.ts';
 import { callOnLegacy, examineLegacy, propose, proposeInvented, tryRevision } from './legacy.ts';
 import { callOnModern, examineModern, sendFutureVersion } from './modern.ts';
+import { MOST_LIST_REQUESTS } from './operations.ts';
 import { conclude, type Probed, type ProbeOptions } from './probe.ts';
 
+const MOST_SCRIPTED_REQUESTS = 200;
 const MOST_ERROR_CHARACTERS = 600;
 const CLIENT_PATIENCE_MS = 1500;
+const AGE_CHECK_MS = 50;
 /** On an idle machine, so many starts of a bare Node take a little less than that. */
 const BARE_STARTS = 30;
 
@@ -50,19 +53,29 @@ async function discoverFirst(wire: Wire, handshake: Decoded): Promise<Decoded | 
     : late;
 }
 
-/** How long an impatient client waits for discovery, stretched by however busy this machine is. */
-async function clientPatience(): Promise<void> {
+/** A client's patience, stretched by however busy this machine is, for systems that give no finer measure. */
+async function stretchedPatience(): Promise<void> {
   const startedAt = performance.now();
   await startChild(process.execPath, { args: ['-e', '0'] }).exited;
   const bareStartMs = performance.now() - startedAt;
   await pause(Math.max(CLIENT_PATIENCE_MS, BARE_STARTS * bareStartMs) - bareStartMs);
 }
 
+/** Whether discovery is answered before an impatient client on an idle machine would give up. */
+async function isInTime(wire: StdioWire, discovering: Promise<Decoded>): Promise<boolean> {
+  for (;;) {
+    const ageMs = await wire.ageIfIdle();
+    if (ageMs === undefined) return (await Promise.race([discovering, stretchedPatience()])) !== undefined;
+    if (ageMs >= CLIENT_PATIENCE_MS) return false;
+    if (await Promise.race([discovering, pause(AGE_CHECK_MS)])) return true;
+  }
+}
+
 /** Falls back to `initialize` in a process that serves discovery, as a client does when the start takes too long. */
-async function queueFallback(wire: Wire): Promise<void> {
+async function queueFallback(wire: StdioWire): Promise<void> {
   const conversation = 'queued fallback';
   const discovering = wire.send(modernDraft(wire, 'server/discover'), { conversation });
-  const isAnswered = await Promise.race([discovering, clientPatience()]);
+  const isAnswered = await isInTime(wire, discovering);
   const options = { conversation, ...(isAnswered && { deliberate: 'falls back although discovery was answered' }) };
   await Promise.all([discovering, wire.send(initialize(wire.nextId(), NEWEST_LEGACY), options)]);
 }
@@ -76,7 +89,7 @@ async function tryOlderRevisions(wire: Wire): Promise<Decoded | undefined> {
 }
 
 /** A process keeps to the lane and version that it was opened on, so each question of that kind gets its own. */
-async function runScript(wire: Wire, call: ToolCall | undefined): Promise<Step[]> {
+async function runScript(wire: StdioWire, call: ToolCall | undefined): Promise<Step[]> {
   const handshake = await propose(wire, NEWEST_LEGACY);
   await examineLegacy(wire, handshake);
   const discover = await discoverFirst(wire, handshake);
@@ -109,7 +122,7 @@ export async function probeStdio(
   options: ProbeOptions = {},
 ): Promise<Probed> {
   const redactor = options.redactor ?? new Redactor({ secrets: secretsOf(command) });
-  const wire = openStdioWire(command, options);
+  const wire = openStdioWire(command, { ...options, mostRequests: MOST_SCRIPTED_REQUESTS + MOST_LIST_REQUESTS });
   const target = redactor.text([command.command, ...(command.args ?? [])].join(' '));
   const { result, trace } = await conclude(runScript(wire, command.call), wire, redactor, {
     target,

@@ -62,8 +62,9 @@ function start(exchange: Exchange, { agent, timeoutMs, hasEnough }: AttemptOptio
         slowCheck = undefined;
         if (hasEnough()) setImmediate(() => incoming.complete || hangUp());
       };
-      const onText = (): void => {
-        if (exchange.reply?.chunks === undefined) return;
+      const onText = (text = '\n'): void => {
+        // Only the end of a line can complete an event.
+        if (exchange.reply?.chunks === undefined || !/[\r\n]/.test(text)) return;
         if (++checks <= EAGER_CHECKS) check();
         else slowCheck ??= setTimeout(check, SLOW_CHECK_MS);
       };

@@ -1,7 +1,7 @@
+import { setMaxListeners } from 'node:events';
 import { Agent as PlainAgent } from 'node:http';
 import { Agent as SecureAgent } from 'node:https';
 import { urlToHttpOptions } from 'node:url';
-import pLimit from 'p-limit';
 import { decodeExchange } from '../../core/decode.ts';
 import type { Decoded } from '../../core/decoder.ts';
 import type { Exchange, HeaderLine, Trace } from '../../core/exchange.ts';
@@ -12,10 +12,12 @@ import type { Target } from '../../core/target.ts';
 import { toBase64 } from '../../system/base64.ts';
 import { type Attempt, attempt } from './http-exchange.ts';
 import { Limits } from './limits.ts';
+import { KnownLists } from './repeats.ts';
+import { resume } from './resume.ts';
 import { SessionLedger } from './sessions.ts';
+import { Throttle } from './throttle.ts';
 import { DEFAULT_TIMEOUT_MS, type SendOptions, type Wire, type WireOptions } from './wire.ts';
 
-const MOST_AT_ONCE = 16;
 const DEFAULT_MOST_REQUESTS = 1000;
 const MOST_REDIRECTS = 5;
 const MOST_RATE_LIMIT_RETRIES = 3;
@@ -44,9 +46,10 @@ class HttpWire implements Wire {
   readonly #headers: HeaderLine[];
   readonly #agent: PlainAgent;
   readonly #timeoutMs: number;
-  readonly #signal: AbortSignal | undefined;
+  readonly #signal: AbortSignal;
   readonly #limits: Limits;
-  readonly #queue = pLimit(MOST_AT_ONCE);
+  readonly #throttle: Throttle;
+  readonly #lists = new KnownLists();
   readonly #ledger = new SessionLedger();
   readonly #moved = new Map<string, string>();
   readonly #inFlight = new Map<Attempt, Exchange>();
@@ -54,7 +57,7 @@ class HttpWire implements Wire {
   #lastId = 0;
   #isClosing = false;
 
-  constructor(target: Target, { timeoutMs = DEFAULT_TIMEOUT_MS, mostRequests, signal }: WireOptions) {
+  constructor(target: Target, { timeoutMs = DEFAULT_TIMEOUT_MS, mostRequests, backsOff = false, signal }: WireOptions) {
     this.#url = new URL(target.url);
     const { auth } = urlToHttpOptions(this.#url);
     Object.assign(this.#url, { username: '', password: '' });
@@ -63,8 +66,11 @@ class HttpWire implements Wire {
     this.#agent = new (this.#url.protocol === 'https:' ? SecureAgent : PlainAgent)({ keepAlive: true });
     this.#timeoutMs = timeoutMs;
     this.#limits = new Limits(mostRequests ?? DEFAULT_MOST_REQUESTS, timeoutMs);
-    this.#signal = signal;
-    signal?.addEventListener('abort', this.#hangUp);
+    this.#throttle = new Throttle(backsOff);
+    // Every request that waits listens to it.
+    this.#signal = AbortSignal.any(signal ? [signal] : []);
+    setMaxListeners(0, this.#signal);
+    this.#signal.addEventListener('abort', this.#hangUp);
   }
 
   get stopped(): string | undefined {
@@ -76,23 +82,24 @@ class HttpWire implements Wire {
   }
 
   async send(draft: Draft, options: SendOptions = {}): Promise<Decoded> {
-    const sending = this.#queue(() => this.#follow(draft, options));
+    const sending = this.#ask(draft, options);
     this.#sends.add(sending);
     const decoded = await sending.finally(() => this.#sends.delete(sending));
-    this.#signal?.throwIfAborted();
+    this.#signal.throwIfAborted();
     return decoded;
   }
 
   async close(): Promise<void> {
-    this.#signal?.removeEventListener('abort', this.#hangUp);
+    this.#signal.removeEventListener('abort', this.#hangUp);
     this.#hangUp();
     await Promise.allSettled(this.#sends);
-    await this.#ledger.endAll((draft, options) =>
-      this.#queue(async () => {
+    await this.#ledger.endAll(async (draft, options) => {
+      const { decoded } = await this.#throttle.run(async () => {
         await this.#limits.pause(this.#signal);
         return this.#exchange(this.#prepare(draft, options), options);
-      }),
-    );
+      });
+      return decoded;
+    });
     this.#agent.destroy();
   }
 
@@ -119,29 +126,36 @@ class HttpWire implements Wire {
     };
   }
 
-  /** Sends a request through any redirects and rate limits, recording each hop. */
+  async #ask(draft: Draft, options: SendOptions): Promise<Decoded> {
+    const first = await this.#follow(draft, options);
+    const poll = (get: Draft, more: SendOptions): Promise<Decoded> => this.#follow(get, { ...options, ...more });
+    const decoded = await resume(first, poll, options.timeoutMs ?? this.#timeoutMs, this.#signal);
+    if (decoded !== first) this.#ledger.note(decoded);
+    return decoded;
+  }
+
+  /** Sends a request through any redirects, rate limits and shed load, recording each hop. */
   async #follow(draft: Draft, options: SendOptions): Promise<Decoded> {
     const asked = options.url ?? this.#url.href;
     for (let redirects = 0, retries = 0; ; ) {
-      await this.#limits.pause(this.#signal);
-      const exchange = this.#prepare(draft, options);
-      if (this.#isClosing || this.#signal?.aborted || !this.#limits.admit()) {
-        return decodeExchange(
-          { ...exchange, failure: { kind: 'abandoned', message: this.stopped ?? 'Not sent.' } },
-          -1,
-        );
-      }
-      const decoded = await this.#exchange(exchange, options);
-      const next = redirectOf(exchange);
+      const { decoded, isShed } = await this.#throttle.run(() => this.#ifAdmitted(draft, options));
+      const next = redirectOf(decoded.exchange);
       if (next !== undefined && ++redirects <= MOST_REDIRECTS) this.#moved.set(asked, next);
-      else if (decoded.status !== 429) return decoded;
-      else if (++retries > MOST_RATE_LIMIT_RETRIES) this.#limits.giveUpOnRateLimit();
-      else this.#queue.concurrency = 1;
+      else if (decoded.status !== 429 && !isShed) return decoded;
+      else if (!isShed && ++retries > MOST_RATE_LIMIT_RETRIES) this.#limits.giveUpOnRateLimit();
       if (this.stopped !== undefined) return decoded;
     }
   }
 
-  async #exchange(exchange: Exchange, { fresh, until, timeoutMs = this.#timeoutMs }: SendOptions): Promise<Decoded> {
+  async #ifAdmitted(draft: Draft, options: SendOptions): Promise<Decoded> {
+    await this.#limits.pause(this.#signal);
+    const exchange = this.#prepare(draft, options);
+    if (!this.#isClosing && !this.#signal.aborted && this.#limits.admit()) return this.#exchange(exchange, options);
+    return decodeExchange({ ...exchange, failure: { kind: 'abandoned', message: this.stopped ?? 'Not sent.' } }, -1);
+  }
+
+  async #exchange(exchange: Exchange, options: SendOptions): Promise<Decoded> {
+    const { fresh, until, timeoutMs = this.#timeoutMs, repeatsList } = options;
     const index = this.trace.push(exchange) - 1;
     const isEnough = until ?? (({ response }: Decoded) => response !== undefined);
     const hasEnough = (): boolean => isEnough(decodeExchange(exchange, index));
@@ -154,6 +168,7 @@ class HttpWire implements Wire {
       if (!one.metStaleConnection()) break;
       delete exchange.failure;
     }
+    if (repeatsList) this.#lists.shorten(exchange);
     this.#limits.observe(exchange);
     const decoded = decodeExchange(exchange, index);
     this.#ledger.note(decoded);

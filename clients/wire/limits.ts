@@ -1,27 +1,15 @@
 import { setTimeout as delay } from 'node:timers/promises';
 import type { Exchange } from '../../core/exchange.ts';
 import { headerValue } from '../../core/headers.ts';
+import { whereDepth } from './nesting.ts';
 
 const MIB = 1024 * 1024;
 const MOST_TOTAL_CHARACTERS = 128 * MIB;
+/** Code that recurses can safely follow this far. */
 const MOST_DEPTH = 256;
 const DEFAULT_PAUSE_MS = 1000;
 /** All pauses for a rate limit may add up to this many timeouts. */
 const MOST_PAUSES = 3;
-
-/** Where JSON text first nests deeper than code that recurses can safely follow. */
-function tooDeepAt(text: string): number | undefined {
-  let depth = 0;
-  let isInString = false;
-  for (let at = 0; at < text.length; at++) {
-    const character = text[at];
-    if (character === '"') isInString = !isInString;
-    else if (isInString) at += character === '\\' ? 1 : 0;
-    else if (character === '}' || character === ']') depth--;
-    else if ((character === '{' || character === '[') && ++depth > MOST_DEPTH) return at;
-  }
-  return undefined;
-}
 
 function retryAfterMs({ reply }: Exchange): number {
   const value = headerValue(reply?.headers, 'Retry-After') ?? '';
@@ -65,7 +53,7 @@ export class Limits {
     const { reply } = exchange;
     if (reply === undefined) return;
     if (reply.status === 429) this.#slowDown(retryAfterMs(exchange));
-    const cutAt = tooDeepAt(reply.body);
+    const cutAt = whereDepth(reply.body, 0, (depth) => depth > MOST_DEPTH);
     if (cutAt !== undefined) Object.assign(reply, { body: reply.body.slice(0, cutAt), ending: 'too-large' });
     this.#characters += reply.body.length;
     if (this.#characters > MOST_TOTAL_CHARACTERS) {

@@ -6,8 +6,8 @@ import type { SendOptions } from './wire.ts';
 
 /** Enough to reach, 999 times in 1,000, an instance that takes a tenth of the traffic. */
 const MOST_MISSES_IN_A_ROW = 66;
-/** What an instance that does not hold a session says to its DELETE. */
-const MISSES = [400, 404, 405, 429];
+/** What an instance that does not hold a session, or is too busy, says to its DELETE. */
+const MISSES = [400, 404, 405, 429, 503];
 
 type Send = (draft: Draft, options: SendOptions) => Promise<Decoded>;
 

@@ -5,6 +5,7 @@ import type { Exchange, Trace } from '../../core/exchange.ts';
 import { type Child, type ChildOptions, startChild } from '../../system/child.ts';
 import { onLines } from '../../system/lines.ts';
 import { MOST_RECORDED_BYTES } from '../../system/recording.ts';
+import { starvationOf } from '../../system/starvation.ts';
 import { StdioRecorder } from '../../system/stdio-recording.ts';
 
 /** How long a server gets to leave by itself once its input has closed. */
@@ -28,6 +29,8 @@ export class StdioProcess {
   readonly conversation: string;
   /** Whether it has answered anything, and so has finished starting. */
   isUp = false;
+  readonly #startedAt = performance.now();
+  readonly #starvation: () => number | undefined;
   readonly #child: Child;
   readonly #trace: Trace;
   readonly #recorder: StdioRecorder;
@@ -49,6 +52,7 @@ export class StdioProcess {
       onEnd: (exchange) => this.#waiters.get(exchange)?.resolve(),
     });
     this.#child = startChild(command, options);
+    this.#starvation = starvationOf(this.#child.process.pid);
     const { stdout } = this.#child.process;
     stdout.on('data', (chunk: Buffer) => {
       this.#bytes += chunk.length;
@@ -85,6 +89,11 @@ export class StdioProcess {
     const decoded = decodeExchange(exchange, index);
     this.isUp ||= decoded.received.length > 0;
     return decoded;
+  }
+
+  ageIfIdle(): number | undefined {
+    const starvedMs = this.#starvation();
+    return starvedMs === undefined ? undefined : performance.now() - this.#startedAt - starvedMs;
   }
 
   async stop(): Promise<void> {

@@ -10,7 +10,7 @@ import { DEFAULT_TIMEOUT_MS, type SendOptions, type Wire, type WireOptions } fro
 const DEFAULT_START_MS = 30_000;
 const DEFAULT_MOST_REQUESTS = 200;
 
-class StdioWire implements Wire {
+export class StdioWire implements Wire {
   readonly transport = 'stdio';
   readonly trace: Trace = [];
   readonly #command: StdioCommand;
@@ -51,6 +51,11 @@ class StdioWire implements Wire {
     return decodeExchange(exchange, index);
   }
 
+  /** How long the running process has lived, less its waits for a busy CPU. Undefined where the system does not say. */
+  async ageIfIdle(): Promise<number | undefined> {
+    return (await this.#current)?.ageIfIdle();
+  }
+
   readonly close = async (): Promise<void> => {
     this.#options.signal?.removeEventListener('abort', this.close);
     await (await this.#current)?.stop();
@@ -73,6 +78,6 @@ class StdioWire implements Wire {
  * The scripted client over stdio. A request with a new `conversation`, or with `fresh`, ends the running process and
  * starts another, so conversations must not interleave. Call `close` in a `finally`.
  */
-export function openStdioWire(command: StdioCommand, options: WireOptions = {}): Wire {
+export function openStdioWire(command: StdioCommand, options: WireOptions = {}): StdioWire {
   return new StdioWire(command, options);
 }

@@ -17,6 +17,8 @@ export interface SendOptions {
   url?: string;
   /** HTTP only: leave out the target's headers, as a browser's preflight does. */
   anonymous?: boolean;
+  /** HTTP only: a long tool list that the trace holds already is recorded, and given back, as a reference to that. */
+  repeatsList?: boolean;
 }
 
 export interface WireOptions {
@@ -24,6 +26,8 @@ export interface WireOptions {
   timeoutMs?: number | undefined;
   /** Ending sessions does not count. */
   mostRequests?: number | undefined;
+  /** HTTP only: after a 503 among other requests, send half as many at once, and that one again. */
+  backsOff?: boolean;
   signal?: AbortSignal | undefined;
 }
 

@@ -20,14 +20,16 @@ function laneCensus(lane: Lane, request: string, kinds: readonly Kind[]): LaneCe
 
 function censusOfLane(endpoint: DecodedTrace, lane: Lane): LaneCensus[] {
   const [sample] = samples(endpoint)[lane];
-  const lists = comparableLists(endpoint).find(([first]) => first?.asked === lane);
+  const lists = comparableLists(endpoint).find(([one]) => one?.first.asked === lane);
   const failed = withMethod(endpoint, 'tools/list').filter(
     (one) => one.asked === lane && reachedFailing(endpoint).has(one),
   );
   const tools = lists ? [...toolKinds(lists), ...failingKind(failed, lane)] : [];
   return [
     ...(sample ? [laneCensus(lane, OPENING[lane], openingKinds(sample, lane))] : []),
-    ...(tools.length > 1 ? [laneCensus(lane, 'tools/list', tools)] : []),
+    ...(tools.length > 1 || lists?.some(({ pages }) => pages.length > 1)
+      ? [laneCensus(lane, 'tools/list', tools)]
+      : []),
   ];
 }
 

@@ -11,6 +11,8 @@ export const ALONE_TO_CLEAR = 45;
 export const FAILURES_ALONE = 2;
 /** A rate limit that has just refused a request does not let this many through so soon. */
 const BURST = { served: 4, withinMs: 150 };
+/** A request that follows another sooner than this may have met a rate limit, or a slot not yet freed. */
+const REST_MS = 40;
 const LOST: readonly unknown[] = ['refused', 'reset', 'timeout', 'cut'];
 
 /** The replies to one request that was sometimes served and sometimes failed. */
@@ -35,6 +37,15 @@ export function isFailure(decoded: Decoded): boolean {
   return isAccepted(decoded) && framing === 'other' && exchange.reply?.ending === 'complete';
 }
 
+/** The 503s to requests that were answered when they were sent again. */
+export const shed = view((endpoint): ReadonlySet<Decoded> => {
+  const tries = groupBy(endpoint.some(({ status }) => status === 503) ? endpoint : [], ({ exchange, sessionSent }) =>
+    JSON.stringify([exchange.conversation, sessionSent, exchange.request.method, exchange.request.body]),
+  );
+  const answered = [...tries.values()].filter((same) => same.at(-1)?.status !== 503);
+  return new Set(answered.flat().filter(({ status }) => status === 503));
+});
+
 function requestOf(decoded: Decoded): string | undefined {
   return isSampled(decoded) && isMeant(decoded) && !modernFlaws(decoded)?.length
     ? `${decoded.method} ${askedFor(decoded)}`
@@ -44,25 +55,35 @@ function requestOf(decoded: Decoded): string | undefined {
 /** The one with the most failures comes first. */
 export const trials = view((endpoint): Trial[] =>
   (endpoint.some(isFailure) ? [...groupBy(endpoint, requestOf).values()] : [])
-    .map((tries) => ({ served: tries.filter(({ result }) => result), failed: tries.filter(isFailure) }))
+    .map((tries) => ({
+      served: tries.filter(({ result }) => result),
+      // A retry in a session goes to the same instance, so one that is served clears it.
+      failed: tries.filter((one) => isFailure(one) && !(one.sessionSent !== undefined && shed(endpoint).has(one))),
+    }))
     .filter(({ served, failed }) => served.length > 0 && failed.length > 0)
     .sort((one, other) => other.failed.length - one.failed.length),
 );
 
-/** The exchanges that overlapped no other. */
-const alone = view((endpoint): ReadonlySet<Decoded> => {
+/** The exchanges that overlapped no other, each with the time for which the server had been left in peace. */
+const alone = view((endpoint): ReadonlyMap<Decoded, number> => {
+  const rests = new Map<Decoded, number>();
   let busyUntil = -Infinity;
-  const isAlone = (decoded: Decoded, at: number): boolean => {
-    const wasIdle = decoded.exchange.startedAt >= busyUntil;
+  for (const [at, decoded] of endpoint.entries()) {
+    const restMs = decoded.exchange.startedAt - busyUntil;
     busyUntil = Math.max(busyUntil, endedAt(decoded));
-    return wasIdle && busyUntil <= (endpoint[at + 1]?.exchange.startedAt ?? Infinity) && shows(decoded, 'timing');
-  };
-  return new Set(endpoint.filter(isAlone));
+    const isOver = busyUntil <= (endpoint[at + 1]?.exchange.startedAt ?? Infinity);
+    if (restMs >= 0 && isOver && shows(decoded, 'timing')) rests.set(decoded, restMs);
+  }
+  return rests;
 });
+
+function atRest(endpoint: DecodedTrace, exchanges: readonly Decoded[]): Decoded[] {
+  return exchanges.filter((one) => (alone(endpoint).get(one) ?? 0) >= REST_MS);
+}
 
 /** Failing alone rules out a limit on concurrency, and a burst that is served straight after rules out one on rate. */
 export function failsUnloaded(endpoint: DecodedTrace, { served, failed }: Trial): boolean {
-  const lone = failed.filter((one) => alone(endpoint).has(one));
+  const lone = atRest(endpoint, failed);
   if (lone.length < FAILURES_ALONE) return false;
   const since = endedAt(lone.at(-1) as Decoded);
   const burst = served.filter(
@@ -88,7 +109,7 @@ export function failsOnlyUnderLoad(endpoint: DecodedTrace): boolean {
   return (
     provenTrial(endpoint) === undefined &&
     trials(endpoint).some(
-      ({ served, failed }) => served.filter(isAlone).length >= ALONE_TO_CLEAR && !failed.some(isAlone),
+      ({ served, failed }) => served.filter(isAlone).length >= ALONE_TO_CLEAR && atRest(endpoint, failed).length === 0,
     )
   );
 }

@@ -1,5 +1,6 @@
 import type { Decoded } from '../decoder.ts';
 import { instancesOf } from '../endpoints.ts';
+import type { Listing } from '../listings.ts';
 import type { Era, Lane } from '../protocol.ts';
 import { describeReply } from '../replies.ts';
 import type { InstanceKind } from '../results/census.ts';
@@ -77,17 +78,17 @@ export function openingKinds(sample: readonly Behaviour[], lane: Lane): Kind[] {
   });
 }
 
-export function toolKinds(lists: readonly Decoded[]): Kind[] {
+export function toolKinds(lists: readonly Listing[]): Kind[] {
   const groups = commonestFirst(groupBy(lists, (list) => toolsOf(list).join()));
-  const usual = toolsOf(groups[0]?.[0] as Decoded);
-  return groups.map((members, position) => {
-    const first = members[0] as Decoded;
-    const differences = departure(toolsOf(first), usual).join(' and ');
+  const usual = toolsOf(groups[0]?.[0] as Listing);
+  return groups.map((group, position) => {
+    const one = group[0] as Listing;
+    const differences = departure(toolsOf(one), usual).join(' and ');
     return {
       behaviour: differences || `lists ${usual.length} ${usual.length === 1 ? 'tool' : 'tools'}`,
       serves: true,
-      breaks: position === 0 ? [] : CLIENTS_OF[first.asked ?? 'legacy'],
-      members,
+      breaks: position === 0 ? [] : CLIENTS_OF[one.first.asked ?? 'legacy'],
+      members: group.map(({ last }) => last),
     };
   });
 }

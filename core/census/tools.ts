@@ -1,6 +1,7 @@
-import type { Decoded, DecodedTrace } from '../decoder.ts';
+import type { DecodedTrace } from '../decoder.ts';
 import { isMeant } from '../endpoints.ts';
 import { asObject, isObject, stringsIn } from '../jsonrpc.ts';
+import { entriesOf, type Listing, listings } from '../listings.ts';
 import { endedAt, groupBy, view } from '../views.ts';
 import { askedFor } from './comparing.ts';
 
@@ -15,35 +16,38 @@ function signatureOf(tool: Record<string, unknown>): string {
   return `${JSON.stringify(tool.name)?.replace(/^"|"$/g, '')}(${parameters.sort().join(', ')})`;
 }
 
-export function toolsOf({ result }: Decoded): string[] {
-  return (Array.isArray(result?.tools) ? result.tools : []).filter(isObject).map(signatureOf).sort();
+/** Equal pages share one array. */
+const signaturesOf = view((tools: unknown[]) => tools.filter(isObject).map(signatureOf));
+
+export function toolsOf({ pages }: Listing): string[] {
+  return [...new Set(pages.flatMap((page) => signaturesOf(entriesOf(page) ?? [])))].sort();
 }
 
-function isWholeList(decoded: Decoded): boolean {
-  const { method, params, result } = decoded;
-  const isOnePage = params?.cursor === undefined && !result?.nextCursor;
-  return method === 'tools/list' && Array.isArray(result?.tools) && isOnePage && isMeant(decoded);
-}
+export const toolListings = view((endpoint) =>
+  listings(endpoint).filter(({ first }) => first.method === 'tools/list' && isMeant(first)),
+);
 
-/** Sets of tool lists that ought to be equal: asked for alike, with no call between them that could change a list. */
-export const comparableLists = view((endpoint: DecodedTrace): Decoded[][] => {
-  const spells: Decoded[][] = [];
+/** Sets of whole tool lists that ought to be equal: asked for alike, with no call between them that could change one. */
+export const comparableLists = view((endpoint: DecodedTrace): Listing[][] => {
+  const startedBy = new Map(toolListings(endpoint).map((listing) => [listing.first, listing]));
+  const spells: Listing[][] = [];
   const calledIn = new Set<string>();
-  let lists: Decoded[] = [];
+  let lists: Listing[] = [];
   let quietFrom = -Infinity;
   for (const decoded of endpoint) {
     const { method, sessionSent, exchange } = decoded;
+    const listing = startedBy.get(decoded);
     if (method === 'tools/call') {
-      spells.push(lists.filter((list) => endedAt(list) <= exchange.startedAt));
+      spells.push(lists.filter(({ last }) => endedAt(last) <= exchange.startedAt));
       lists = [];
       quietFrom = Math.max(quietFrom, endedAt(decoded));
       if (sessionSent !== undefined) calledIn.add(sessionSent);
-    } else if (isWholeList(decoded) && exchange.startedAt >= quietFrom && !calledIn.has(sessionSent ?? '')) {
-      lists.push(decoded);
+    } else if (listing?.isWhole && exchange.startedAt >= quietFrom && !calledIn.has(sessionSent ?? '')) {
+      lists.push(listing);
     }
   }
   return [...spells, lists]
-    .flatMap((spell) => [...groupBy(spell, askedFor).values()])
+    .flatMap((spell) => [...groupBy(spell, ({ first }) => askedFor(first)).values()])
     .filter(({ length }) => length > 1)
     .sort((one, other) => other.length - one.length);
 });

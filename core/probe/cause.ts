@@ -3,10 +3,12 @@ import type { Decoded, DecodedTrace } from '../decoder.ts';
 import type { TransportFailure } from '../exchange.ts';
 import { headerValue, mediaType } from '../headers.ts';
 import { describeReply, quoted } from '../replies.ts';
+import { resumePoint } from '../resumption.ts';
 import { RESULT_SHAPES } from '../shapes.ts';
 import { groupBy } from '../views.ts';
 import { type Profile, sseHandshakes } from './profile.ts';
 
+const ESSENTIAL = ['initialize', 'notifications/initialized', 'ping', 'server/discover', 'tools/call'];
 const LONGER = 'If the server is only slow, raise --timeout.';
 const CHECK_PATH = 'Check the path: it is often /mcp.';
 
@@ -48,8 +50,10 @@ function obstacleIn(decoded: Decoded): string | undefined {
     return `A gateway has no server to answer, or is shedding load: ${describeReply(decoded)}.`;
   if (reply?.ending === 'too-large')
     return `The reply to ${method} is too large: over 16 MiB, or nested over 256 levels.`;
-  if (response !== undefined) return undefined;
+  if (response !== undefined || decoded.sent[0]?.id === undefined) return undefined;
   if (reply?.ending === 'timeout') return `The reply to ${method} began, but did not end in time. ${LONGER}`;
+  if (resumePoint(decoded) !== undefined)
+    return `The stream for ${method} was closed early, and resuming it with Last-Event-ID brought no response in time. ${LONGER}`;
   if (reply?.ending === 'cut') return `The reply to ${method} broke off before its end.`;
   return decoded.framing === 'sse' ? `The stream for ${method} ended with no response.` : undefined;
 }
@@ -70,7 +74,7 @@ function whyNotMcp(trace: DecodedTrace): string {
 
 /** The requests without which a verdict would be hollow. A prompt or a resource may fail for reasons of its own. */
 function isEssential({ method = '', exchange }: Decoded): boolean {
-  const isCore = ['initialize', 'server/discover', 'tools/call'].includes(method) || RESULT_SHAPES.get(method)?.list;
+  const isCore = ESSENTIAL.includes(method) || RESULT_SHAPES.get(method)?.list;
   return Boolean(isCore) && exchange.deliberate === undefined;
 }
 

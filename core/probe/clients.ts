@@ -1,13 +1,23 @@
 import { failedAlike, failsOnlyUnderLoad, reachedFailing, trials } from '../census/failures.ts';
 import type { Decoded, DecodedTrace } from '../decoder.ts';
 import { HEADER_MISMATCH, isUnanswered, OK, outcomeOf, RATE_LIMITED, SESSION_LOST, UNAUTHORIZED } from '../outcome.ts';
-import { ERROR, FIRST_MODERN, type Lane, LEGACY_REVISIONS, NEWEST_LEGACY } from '../protocol.ts';
-import { describeReply } from '../replies.ts';
+import { ERROR, FIRST_MODERN, type Lane, LEGACY_REVISIONS, laneOfVersion, NEWEST_LEGACY } from '../protocol.ts';
+import { describeReply, quoted } from '../replies.ts';
 import type { Finding } from '../results/finding.ts';
 import type { ClientFit } from '../results/probe.ts';
+import { resumePoint } from '../resumption.ts';
+import { disowned } from '../rules/server/agreed-version.ts';
 import { blocksFallback } from '../rules/server/discovery.ts';
 import { isHarmlessRefusal } from '../rules/server/results.ts';
-import { acceptedProposals, discoveries, isAgreed, isModernResult, proposals } from '../rules/server/seen.ts';
+import {
+  acceptedProposals,
+  advertisedIn,
+  discoveries,
+  isAgreed,
+  isModernResult,
+  onlyLaterVersions,
+  proposals,
+} from '../rules/server/seen.ts';
 import { fallbacks } from '../rules/stdio/opening.ts';
 import { RESULT_SHAPES } from '../shapes.ts';
 import { groupBy, selectedVersion } from '../views.ts';
@@ -17,23 +27,27 @@ type Fit = Omit<ClientFit, 'client'>;
 
 /** Rules whose failure means that clients throw away a result that otherwise looks usable. */
 const SPOILS_RESULTS =
-  /^(modern\/(result-type|cache-hints)|result\/(required-fields|tool-call|paging)|jsonrpc\/response|http\/content-type)$/;
+  /^(modern\/(result-type|cache-hints)|result\/(required-fields|field-types|tool-call|paging)|jsonrpc\/response|http\/content-type)$/;
 const SAYS_NOTHING = [RATE_LIMITED, UNAUTHORIZED, 'redirected', 'http 403', 'http 503', 'http 504'];
 
 function isTelling(decoded: Decoded): boolean {
   const outcome = outcomeOf(decoded);
   const { deliberate, reply } = decoded.exchange;
-  return !deliberate && reply?.ending !== 'too-large' && !isUnanswered(outcome) && !SAYS_NOTHING.includes(outcome);
+  const isWhole = reply?.ending !== 'too-large' && resumePoint(decoded) === undefined;
+  return !deliberate && isWhole && !isUnanswered(outcome) && !SAYS_NOTHING.includes(outcome);
+}
+
+function isNeeded({ method = '' }: Decoded): boolean {
+  return (
+    ['notifications/initialized', 'server/discover'].includes(method) || RESULT_SHAPES.get(method)?.list !== undefined
+  );
 }
 
 /** Whether a client's journey ends here. A call, a prompt or a read may be refused for what it asked. */
 function stopsJourney(decoded: Decoded): boolean {
   const outcome = outcomeOf(decoded);
   if (outcome === OK || isHarmlessRefusal(decoded)) return false;
-  const { method = '' } = decoded;
-  const isNeeded =
-    method === 'notifications/initialized' || method === 'server/discover' || RESULT_SHAPES.get(method)?.list;
-  return Boolean(isNeeded) || outcome === HEADER_MISMATCH || outcome === SESSION_LOST;
+  return isNeeded(decoded) || outcome === HEADER_MISMATCH || outcome === SESSION_LOST;
 }
 
 function hidesTools(rule: string, evidence: Finding['evidence'], lane: Lane): boolean {
@@ -59,6 +73,9 @@ function fitAfterOpening(trace: DecodedTrace, lane: Lane, findings: readonly Fin
   const failure = failing[0]?.find(stopsJourney);
   const reason = see ?? (failure && `${failure.method} gets ${describeReply(failure)}`);
   if (reason) return { outcome: 'broken', reason };
+  const told = new Set(sent.map(({ method }) => method));
+  const untold = trace.find((one) => isAsked(one) && isNeeded(one) && !told.has(one.method));
+  if (untold) return { outcome: 'unknown', reason: `${untold.method} gets ${describeReply(untold)}` };
   const hiding = findings.find(({ rule, evidence }) => hidesTools(rule, evidence, lane));
   return hiding
     ? { outcome: 'degraded', version, reason: `zero tools: see ${hiding.rule}` }
@@ -80,7 +97,11 @@ function legacyFit(trace: DecodedTrace, revision: string, findings: readonly Fin
     const hasNoLane = acceptedProposals(trace).length === 0;
     return { outcome: 'refused', reason: hasNoLane ? 'there is no legacy lane' : `initialize gets ${answer}` };
   }
-  const after = fitAfterOpening(trace, 'legacy', findings, version ?? revision);
+  const [disowning] = disowned(trace).get(version ?? '') ?? [];
+  if (disowning) return { outcome: 'broken', reason: `${disowning.method} gets ${describeReply(disowning)}` };
+  const elsewhere = new Set([...disowned(trace).values()].flat());
+  const rest = elsewhere.size === 0 ? trace : trace.filter((one) => !elsewhere.has(one));
+  const after = fitAfterOpening(rest, 'legacy', findings, version ?? revision);
   if (refused === undefined || after.outcome === 'broken') return after;
   return { outcome: 'intermittent', version, reason: `initialize sometimes gets ${answer}` };
 }
@@ -88,6 +109,8 @@ function legacyFit(trace: DecodedTrace, revision: string, findings: readonly Fin
 function modernFit(trace: DecodedTrace, findings: readonly Finding[]): Fit {
   const tries = discoveries(trace).filter(isTelling);
   const [first] = tries;
+  const later = onlyLaterVersions(trace);
+  if (later.length > 0) return { outcome: 'refused', reason: `unless it speaks ${quoted(later.join(', '))}` };
   if (tries.some(isModernResult)) return fitAfterOpening(trace, 'modern', findings, FIRST_MODERN);
   if (first?.error?.code === ERROR.headerMismatch)
     return { outcome: 'broken', reason: `server/discover gets ${describeReply(first)}` };
@@ -98,7 +121,12 @@ function modernFit(trace: DecodedTrace, findings: readonly Finding[]): Fit {
 function dualFit(trace: DecodedTrace, modern: Fit, legacy: Fit): Fit {
   const tries = discoveries(trace).filter((one) => ![RATE_LIMITED, 'redirected'].includes(outcomeOf(one)));
   const [first] = tries;
-  if (tries.some(isModernResult) || first === undefined) return modern;
+  if (first === undefined) return modern;
+  if (onlyLaterVersions(trace).length > 0) {
+    // A modern answer rules out falling back, except to a version that it lists.
+    return tries.flatMap(advertisedIn).some((version) => laneOfVersion(version) === 'legacy') ? legacy : modern;
+  }
+  if (tries.some(isModernResult)) return modern;
   if (tries.every(blocksFallback) && acceptedProposals(trace).length > 0) {
     return { outcome: 'broken', reason: `it does not fall back on ${describeReply(first)}` };
   }

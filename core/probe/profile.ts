@@ -1,11 +1,11 @@
 import { hasMixedEras } from '../census/eras.ts';
-import type { Decoded, DecodedTrace } from '../decoder.ts';
+import type { DecodedTrace } from '../decoder.ts';
 import { isSoundModern } from '../flaws.ts';
 import { asObject, asString, isResponse, type JsonObject, stringsIn } from '../jsonrpc.ts';
 import { isRevision, laneOfVersion, META } from '../protocol.ts';
 import type { ProbeResult } from '../results/probe.ts';
 import { blindEchoes } from '../rules/server/negotiation.ts';
-import { acceptedProposals, discoveries, isModernResult } from '../rules/server/seen.ts';
+import { acceptedProposals, advertisedIn, discoveries, isModernResult } from '../rules/server/seen.ts';
 import { view } from '../views.ts';
 
 export type Profile = Pick<ProbeResult, 'transport' | 'era' | 'versions' | 'advertised' | 'server'>;
@@ -28,12 +28,6 @@ function transportOf(trace: DecodedTrace): Profile['transport'] {
 function serverOf(info: unknown): Profile['server'] {
   const { name, version } = asObject(info) ?? {};
   return typeof name === 'string' ? { name, version: asString(version) ?? '' } : undefined;
-}
-
-function advertisedIn({ method, result, error }: Decoded): string[] {
-  return stringsIn(
-    method === 'server/discover' && result ? result.supportedVersions : asObject(error?.data)?.supported,
-  );
 }
 
 /** The era and versions that a trace proves, beside what the server only claims. */

@@ -4,8 +4,10 @@ import { describeTrial } from '../census/kinds.ts';
 import type { Decoded, DecodedTrace } from '../decoder.ts';
 import { asObject } from '../jsonrpc.ts';
 import { judge } from '../judge.ts';
+import { FIRST_MODERN, REVISIONS } from '../protocol.ts';
 import { describeReply, quoted } from '../replies.ts';
 import type { ProbeResult, Rung } from '../results/probe.ts';
+import { onlyLaterVersions } from '../rules/server/seen.ts';
 import { groupBy, withMethod } from '../views.ts';
 import { whyNoVerdict } from './cause.ts';
 import { clientFits } from './clients.ts';
@@ -29,10 +31,11 @@ function rungsOf(trace: DecodedTrace, ladder: Context['ladder']): Rung[] {
   });
 }
 
-function toolCounts(trace: DecodedTrace): ProbeResult['tools'] {
+function toolCounts(trace: DecodedTrace, { era }: Profile): ProbeResult['tools'] {
   const lists = withMethod(trace, 'tools/list').filter(({ result }) => Array.isArray(result?.tools));
   const namesIn = ({ result }: Decoded): unknown[] => [result?.tools].flat().map((tool) => asObject(tool)?.name);
-  const lanes = [...groupBy(lists, ({ asked }) => asked)];
+  // A lax legacy server answers a modern request too, which does not give it a modern lane.
+  const lanes = [...groupBy(lists, ({ asked }) => (era === 'legacy' && asked === 'modern' ? undefined : asked))];
   return Object.fromEntries(lanes.map(([lane, pages]) => [lane, new Set(pages.flatMap(namesIn)).size]));
 }
 
@@ -48,6 +51,13 @@ function whyNoCall(trace: DecodedTrace, { transport }: Profile, tool: string | u
 /** The probe's own client is not under test, and neither is a transport that was not used. */
 function isAbout({ transport }: Profile, rule: string): boolean {
   return !(transport === 'stdio' ? /^(client|path|fleet|http|cors|session)\// : /^(client|stdio)\//).test(rule);
+}
+
+function whyNoModernVerdict(trace: DecodedTrace, { era }: Profile): string | undefined {
+  const later = onlyLaterVersions(trace);
+  if (later.length === 0) return undefined;
+  const subject = era === 'modern' ? 'The server' : 'Its modern lane';
+  return `${subject} speaks only ${quoted(later.join(', '))}, and this mcp-lab knows revisions up to ${REVISIONS.at(-1)}. That is no fault, but it turns away clients of ${FIRST_MODERN}. To judge it, use a newer mcp-lab.`;
 }
 
 function whyNoVersion({ versions, advertised }: Profile): string | undefined {
@@ -76,8 +86,12 @@ export function resultOf(trace: DecodedTrace, { target, ladder, stopped, tool }:
     kind: 'probe',
     target,
     ...profile,
-    couldNotTell: whyNoVerdict(trace, profile, stopped) ?? doubt ?? whyNoCall(trace, profile, tool),
-    tools: toolCounts(trace),
+    couldNotTell:
+      whyNoVerdict(trace, profile, stopped) ??
+      whyNoModernVerdict(trace, profile) ??
+      doubt ??
+      whyNoCall(trace, profile, tool),
+    tools: toolCounts(trace, profile),
     clients,
     findings,
     untested: untested.filter(({ rule }) => isAbout(profile, rule)),

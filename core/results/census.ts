@@ -17,7 +17,9 @@ export const instanceKindSchema = z
 
 export const laneCensusSchema = z.object({
   lane: laneSchema,
-  request: z.string().describe('The method sampled: the one that opens the lane, or tools/list where lists differ.'),
+  request: z
+    .string()
+    .describe('The method sampled: the one that opens the lane, or tools/list where lists differ or are paged.'),
   samples: z.int().describe('Replies that showed a behaviour. Rate limits and lost connections do not.'),
   couldMiss: z.number().describe('An instance with less than this share of the traffic escapes over 1 census in 100.'),
   kinds: z.array(instanceKindSchema).describe('The commonest first.'),

@@ -21,8 +21,11 @@ export function censusBlocks(census: Census | undefined): Block[] {
   if (census === undefined || openings.length === 0) return [];
   const { lanes, affinity } = census;
   const sizes = openings.map(({ lane, samples }) => `${samples} ${lane}`).join(' and ');
-  const blind = percent(Math.max(...openings.map(({ couldMiss }) => couldMiss)));
-  const limit = `An instance with under ${blind} of the traffic could have been missed.`;
+  const widest = Math.max(...openings.map(({ couldMiss }) => couldMiss));
+  // A list of many pages is read fewer times than the lane is opened.
+  const thin = lanes.find(({ request, couldMiss }) => request === 'tools/list' && couldMiss > 1.2 * widest);
+  const other = thin ? `, or under ${percent(thin.couldMiss)} if only its tools differ` : '';
+  const limit = `An instance with under ${percent(widest)} of the traffic could have been missed${other}.`;
   const lost = affinity?.lost
     ? ` ${affinity.lost} of ${affinity.requests} requests in live sessions were refused.`
     : '';

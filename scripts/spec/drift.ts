@@ -6,7 +6,11 @@ import {
   CACHEABLE_METHODS,
   type Fields,
   METHODS,
+  OPTIONAL_FIELDS,
   RESULT_SHAPES,
+  SERVER_INFO,
+  type Typing,
+  typeIn,
 } from '../../core/shapes.ts';
 
 /** The definitions in one revision's schema.json. */
@@ -56,13 +60,27 @@ function fieldDrift(definitions: Definitions, name: string, fields: Fields, also
   return [...compared(`required fields of ${name}`, [...Object.keys(fields), ...also], required), ...retyped];
 }
 
+/** A field that a revision does not have yet is no drift. */
+function typingDrift(definitions: Definitions, path: string, schema: unknown, typing: Typing): string[] {
+  const { type, items } = resolved(definitions, schema) ?? {};
+  const declared = type === 'integer' ? 'number' : (type ?? typeIn(typing));
+  if (declared !== typeIn(typing))
+    return [`${path} is of type ${declared} in the schema, and ${typeIn(typing)} in the rules`];
+  return Object.entries(typeof typing === 'string' ? {} : typing).flatMap(([field, inner]) =>
+    typingDrift(definitions, `${path}.${field}`, items ?? propertyOf(definitions, schema, field), inner),
+  );
+}
+
 function resultDrift(definitions: Definitions, lane: Lane): string[] {
   return methodsOf(definitions).flatMap((method) => {
     const shape = RESULT_SHAPES.get(method);
     if (shape === undefined) return [];
     const added = lane === 'legacy' ? [] : ['resultType', ...(CACHEABLE_METHODS.includes(method) ? CACHE_HINTS : [])];
     const entries = shape.list ? fieldDrift(definitions, shape.list.definition, shape.list.fields) : [];
-    return [...fieldDrift(definitions, shape.definition, shape.fields, added), ...entries];
+    const info = method === 'initialize' ? fieldDrift(definitions, 'Implementation', SERVER_INFO) : [];
+    const typing = OPTIONAL_FIELDS[lane][method] ?? 'object';
+    const optional = typingDrift(definitions, shape.definition, definitions[shape.definition], typing);
+    return [...fieldDrift(definitions, shape.definition, shape.fields, added), ...entries, ...info, ...optional];
   });
 }
 

@@ -2,7 +2,7 @@ import { mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { LEGACY_REVISIONS, META } from '../../core/protocol.ts';
-import { CACHEABLE_METHODS, METHODS, RESULT_SHAPES } from '../../core/shapes.ts';
+import { CACHEABLE_METHODS, METHODS, RESULT_SHAPES, SERVER_INFO } from '../../core/shapes.ts';
 import { driftOf } from '../../scripts/spec/drift.ts';
 import { readSchemas } from '../../scripts/spec/read.ts';
 import { scratchFolder } from '../support/cli.ts';
@@ -34,7 +34,7 @@ function smallSchema(lane) {
     schema[definition] = requiring(fields, lane === 'modern' ? ['resultType', ...hints] : []);
     if (list) schema[list.definition] = requiring(list.fields);
   }
-  if (lane === 'legacy') return schema;
+  if (lane === 'legacy') return { ...schema, Implementation: requiring(SERVER_INFO) };
   for (const [name, code] of Object.entries(CODES)) schema[`${name}Error`] = { properties: { code: { const: code } } };
   return {
     ...schema,
@@ -70,6 +70,11 @@ test.each([
     'a renumbered error',
     (all) => Object.assign(all.get(MODERN).ParseError.properties.code, { const: -1 }),
     'ParseError -1',
+  ],
+  [
+    'a changed type of an optional field',
+    (all) => Object.assign(all.get(MODERN).ListToolsResult.properties, { nextCursor: { type: 'integer' } }),
+    'ListToolsResult.nextCursor is of type number',
   ],
   ['an emptied schema', (all) => all.set('2024-11-05', {}), '2024-11-05: ClientRequest names no method'],
 ])('%s is drift', (_, edit, line) => {

@@ -52,6 +52,15 @@ test.concurrent('a slow start is no finding', async () => {
   expect(await probed(faulty('none', 'dual', { START_MS: '1600' }))).toMatchObject({ era: 'dual', faults: [] });
 }, 180_000);
 
+test.skipIf(!existsSync('/proc/self/schedstat'))(
+  'a slow start that refuses the fallback is a hazard, however busy the machine',
+  async () => {
+    const { faults } = await probed(faulty('locks', 'dual', { DISCOVERY_MS: '2500' }));
+    expect(faults).toMatchObject([{ rule: 'stdio/late-discover', level: 'hazard' }]);
+  },
+  180_000,
+);
+
 // Its level depends on how busy the machine is, so the rule's own example pins that down.
 test('a dual-era server that refuses initialize after discovery is one finding', async () => {
   expect((await probed(faulty('locks', 'dual'))).findings).toMatchObject([{ rule: 'stdio/late-discover' }]);

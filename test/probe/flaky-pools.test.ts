@@ -41,6 +41,30 @@ describe('one server under the load of the probe', () => {
     expect(untested).toContainEqual({ rule: 'fleet/failing-instance', reason: expect.stringMatching(/sent alone/) });
   });
 
+  test.each([
+    ['dual-sessions', 4],
+    ['legacy-2025-11-25', 2],
+  ])('that is %s and answers 503 beyond %i at once is judged whole, and left with no session', async (build, most) => {
+    const whole = await probed(await mutant(await stock(build)), CENSUS);
+    const open = new Set();
+    let busy = 0;
+    const url = await mutant(await stock(build), {
+      request(_, response) {
+        if (busy === most) return { status: 503, ...PAGE };
+        busy++;
+        return void response.on('close', () => busy--);
+      },
+      answer({ headers, status }, asked) {
+        if (asked.verb === 'DELETE' && status === 200) open.delete(asked.headers['mcp-session-id']);
+        if (asked.method === 'initialize' && headers['mcp-session-id']) open.add(headers['mcp-session-id']);
+      },
+    });
+    const { found, couldNotTell, versions, fits, trace } = await probed(url, CENSUS);
+    expect({ found, couldNotTell, versions, fits }).toEqual({ found: [], versions: whole.versions, fits: whole.fits });
+    expect(trace.some(({ reply }) => reply?.status === 503)).toBe(true);
+    expect([...open]).toEqual([]);
+  });
+
   test('that limits the rate with 503 is neither blamed nor passed', async () => {
     let seen = 0;
     const url = await mutant(await stock('dual'), {
@@ -64,16 +88,6 @@ describe('one server under the load of the probe', () => {
     expect(found).toEqual([]);
     expect(couldNotTell).toMatch(/Session not found/);
   });
-});
-
-test('tool lists that take several pages are not passed as equal', async () => {
-  const url = await mutant(await stock('modern'), {
-    answer: ({ message }, asked) => {
-      if (message?.result?.tools && !asked.message.params?.cursor) message.result.nextCursor = 'more';
-    },
-  });
-  const { untested } = await probed(url);
-  expect(untested).toContainEqual({ rule: 'fleet/mixed-features', reason: expect.stringMatching(/page/) });
 });
 
 test('a rewritten version header is one finding, also when the server does not say which header is wrong', async () => {

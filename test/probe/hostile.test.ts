@@ -101,14 +101,33 @@ test('a list that needs credentials is not a pass', async () => {
   });
 });
 
-test('a server that speaks only a later revision is not a pass', async () => {
-  const url = await mutant(await urlOf('modern'), {
-    request: (asked) => rpcError(asked, 400, -32022, 'No', { supported: ['2027-06-01'], requested: '2026-07-28' }),
+test.each([
+  ['modern', [], /^The server speaks only "2027-06-01".*newer mcp-lab/, 'refused'],
+  ['dual', [], /^Its modern lane speaks only "2027-06-01"/, 'refused'],
+  ['dual', ['2025-11-25'], /^Its modern lane speaks only "2027-06-01"/, 'works'],
+])('a %s server that lists %j and a later revision is not a pass', async (era, others, cause, dual) => {
+  const data = { supported: ['2027-06-01', ...others], requested: '2026-07-28' };
+  const url = await mutant(await urlOf(era), {
+    request: (asked) => (asked.isModern || era === 'modern') && rpcError(asked, 400, -32022, 'No', data),
   });
   expect(await probed(url)).toMatchObject({
-    era: 'modern',
+    era,
     found: [],
-    couldNotTell: expect.stringContaining('2027-06-01'),
+    couldNotTell: expect.stringMatching(cause),
+    fits: { 'dual-era': dual, 'modern-only': 'refused' },
+  });
+});
+
+test.each([
+  ['notifications/initialized', 'unknown'],
+  ['ping', 'works'],
+])('a server that never finishes with %s is not a pass', async (unanswered, fit) => {
+  const url = await mutant(await urlOf('legacy-2025-11-25'), {
+    request: ({ method }, response) => method === unanswered && response.destroy() && 'handled',
+  });
+  expect(await probed(url)).toMatchObject({
+    couldNotTell: expect.stringContaining(`${unanswered} could not be judged`),
+    fits: { 'legacy 2025-11-25': fit },
   });
 });
 
@@ -119,7 +138,7 @@ test('paging without end is cut off, and said to be', async () => {
       message?.result?.prompts && Object.assign(message.result, { nextCursor: `page-${++pages}` }),
   });
   const { found, untested } = await probed(url);
-  expect([found, pages]).toEqual([[], 20]);
+  expect([found, pages]).toEqual([[], 500]);
   expect(untested).toContainEqual({ rule: 'result/paging', reason: expect.stringContaining('more pages') });
 });
 

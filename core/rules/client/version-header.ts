@@ -1,6 +1,7 @@
 import { conversations, showsHeaders, type Turn } from '../../conversations.ts';
 import type { DecodedTrace } from '../../decoder.ts';
 import { HEADER, LEGACY_REVISIONS, REVISIONS, specLink, VERSION_HEADER_SINCE } from '../../protocol.ts';
+import { resumesFrom } from '../../resumption.ts';
 import { view } from '../../views.ts';
 import { type ClientRule, explainingRefusals, type Judged, turns, verdictOf } from './shared.ts';
 
@@ -45,8 +46,10 @@ export const versionHeaderMissing: ClientRule = {
   expected: `From ${VERSION_HEADER_SINCE} on, every HTTP request after initialize carries ${HEADER.version}.`,
   fix: 'Keep protocolVersion from the initialize result, and send it in the header of every later POST, GET and DELETE.',
   judge(trace) {
-    const bound = laterTurns(trace).filter(({ under }) =>
-      under.every(({ selected = '' }) => selected >= VERSION_HEADER_SINCE),
+    // A client that resumes the stream of initialize has yet to learn the version.
+    const bound = laterTurns(trace).filter(
+      ({ decoded, under }) =>
+        !resumesFrom(decoded) && under.every(({ selected = '' }) => selected >= VERSION_HEADER_SINCE),
     );
     const judged = bound.map(({ decoded, under }): Judged => {
       if (decoded.versionHeader !== undefined) return [decoded, undefined];

@@ -2,13 +2,13 @@ import { type Behaviour, samples } from '../../census/behaviour.ts';
 import { couldBeRedeployed } from '../../census/comparing.ts';
 import { type EraSplit, eraSplits } from '../../census/eras.ts';
 import { describeKinds, describeShare, type Kind, openingKinds, toolKinds } from '../../census/kinds.ts';
-import { comparableLists } from '../../census/tools.ts';
+import { comparableLists, toolListings } from '../../census/tools.ts';
 import type { Decoded, DecodedTrace } from '../../decoder.ts';
 import { perEndpoint } from '../../endpoints.ts';
 import { FIRST_MODERN, type Lane, REVISIONS, specLink } from '../../protocol.ts';
 import { describeReply } from '../../replies.ts';
 import { type Failure, fail, pass, type Rule, untested, type Verdict } from '../../rule.ts';
-import { groupBy, withMethod } from '../../views.ts';
+import { groupBy } from '../../views.ts';
 
 export const TOO_FEW = 'No opening request was answered twice, so instances could not be compared.';
 const VERSIONING = specLink(FIRST_MODERN, 'basic/versioning');
@@ -90,9 +90,11 @@ function judgeTools(endpoint: DecodedTrace): Verdict | undefined {
   const compared = comparableLists(endpoint).map(toolKinds);
   const kinds = compared.find(({ length }) => length > 1);
   if (!kinds) {
-    const isPaged = withMethod(endpoint, 'tools/list').some(({ result }) => result?.nextCursor);
-    if (isPaged) return untested('The tool list takes more than one page, so only the capabilities were compared.');
-    return compared.length > 0 ? pass : undefined;
+    if (compared.length > 0) return pass;
+    const isCutShort = toolListings(endpoint).some(({ isWhole }) => !isWhole);
+    return isCutShort
+      ? untested('The last page of tools was not read twice, so only capabilities were compared.')
+      : undefined;
   }
   const [usual, ...odd] = kinds.map(({ members }: Kind) => members);
   return fail({ ...difference(usual ?? [], odd.flat(), describeKinds(kinds)), field: 'tools' });

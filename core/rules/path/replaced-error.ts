@@ -1,5 +1,6 @@
 import { openings } from '../../census/behaviour.ts';
 import { eraSplits } from '../../census/eras.ts';
+import { failedAlike, shed, trials } from '../../census/failures.ts';
 import type { Decoded, DecodedTrace } from '../../decoder.ts';
 import { isMeant, perEndpoint } from '../../endpoints.ts';
 import { FIRST_MODERN, REVISIONS, specLink } from '../../protocol.ts';
@@ -56,7 +57,9 @@ export const replacedError: Rule = {
   fix: 'Pass 4xx replies through untouched (nginx: proxy_intercept_errors off), and turn off custom error pages for this route.',
   judge: perEndpoint('No request was refused by a server that served others.', (endpoint) => {
     const errors = endpoint.filter(({ status = 0 }) => status >= 400 && !OWN_STATUSES.includes(status));
-    const refusals = errors.filter(({ method }) => method !== undefined);
+    // A page that sound requests get now and then replaces no error.
+    const erratic = failedAlike(endpoint, trials(endpoint));
+    const refusals = errors.filter((one) => one.method !== undefined && !erratic.has(one) && !shed(endpoint).has(one));
     const isAlive = endpoint.some(({ result }) => result !== undefined);
     const failure = wrapped(refusals) ?? (isAlive ? replaced(endpoint, refusals) : undefined);
     const explains = endpoint.filter((one) => isServerError(one) || isPage(one));

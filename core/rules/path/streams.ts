@@ -2,6 +2,7 @@ import type { Decoded, DecodedTrace } from '../../decoder.ts';
 import { perEndpoint, seconds } from '../../endpoints.ts';
 import { isSoundModern } from '../../flaws.ts';
 import { FIRST_MODERN, MODERN_REVISIONS, REVISIONS, specLink } from '../../protocol.ts';
+import { resumesFrom } from '../../resumption.ts';
 import { fail, pass, type Rule, untested } from '../../rule.ts';
 import { acknowledgementOf, LISTEN } from '../../streams.ts';
 import { endedAt, isAccepted, shows, withMethod } from '../../views.ts';
@@ -52,7 +53,7 @@ export const bufferedStream: Rule = {
 function isStanding(decoded: Decoded): boolean {
   const { framing, exchange } = decoded;
   const isOpened = exchange.request.method === 'GET' || acknowledgementOf(decoded) !== undefined;
-  return framing === 'sse' && isOpened && isAccepted(decoded) && shows(decoded, 'timing');
+  return framing === 'sse' && isOpened && !resumesFrom(decoded) && isAccepted(decoded) && shows(decoded, 'timing');
 }
 
 function idleMs({ exchange: { durationMs, reply } }: Decoded): number {

@@ -1,6 +1,8 @@
 import type { Rule } from '../../rule.ts';
+import { agreedVersion } from './agreed-version.ts';
 import { BROWSER_RULES } from './browsers.ts';
 import { DISCOVERY_RULES } from './discovery.ts';
+import { fieldTypes } from './field-types.ts';
 import { MODERN_ERROR_RULES } from './modern-errors.ts';
 import { MODERN_REQUEST_RULES } from './modern-requests.ts';
 import { MODERN_RESULT_RULES } from './modern-results.ts';
@@ -18,6 +20,7 @@ export const SERVER_RULES: readonly Rule[] = [
   secondClient,
   ...DISCOVERY_RULES,
   ...NEGOTIATION_RULES,
+  agreedVersion,
   ...BROWSER_RULES,
   ...SESSION_RULES,
   ...MODERN_REQUEST_RULES,
@@ -27,5 +30,6 @@ export const SERVER_RULES: readonly Rule[] = [
   toolHeaders,
   ...TRANSPORT_RULES,
   ...RESULT_RULES,
+  fieldTypes,
   ...TOOL_RULES,
 ].map(perServer);

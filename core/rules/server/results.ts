@@ -1,5 +1,5 @@
 import type { Decoded, DecodedTrace } from '../../decoder.ts';
-import { asObject, asString, isObject, type JsonObject } from '../../jsonrpc.ts';
+import { asObject, asString, isObject, type JsonObject, typeOf } from '../../jsonrpc.ts';
 import {
   ERROR,
   FIRST_MODERN,
@@ -10,15 +10,14 @@ import {
   specLink,
 } from '../../protocol.ts';
 import { describeReply, isConclusive, quoted } from '../../replies.ts';
-import { judgeEach, type Rule, untested } from '../../rule.ts';
-import { type Fields, type FieldType, RESULT_SHAPES } from '../../shapes.ts';
+import { judgeEach, type Rule } from '../../rule.ts';
+import { type Fields, type FieldType, RESULT_SHAPES, SERVER_INFO } from '../../shapes.ts';
 import { groupBy, shows, view } from '../../views.ts';
 import { isComplete } from './modern-results.ts';
+import { paging } from './paging.ts';
 import { acceptedProposals, isModernResult, legacyLane, legacyWorks, negotiatesEvenly, soundModern } from './seen.ts';
 
 const RESULT = { level: 'violation', blame: 'server', revisions: REVISIONS } as const;
-
-const typeOf = (value: unknown): string => (Array.isArray(value) ? 'array' : value === null ? 'null' : typeof value);
 
 /** A key that holds the right type and ends in the same word, such as `protocolVersions` for `supportedVersions`. */
 function nearMiss(object: JsonObject, field: string, type: FieldType): string | undefined {
@@ -51,6 +50,8 @@ function shapeFault({ method = '', result = {} }: Decoded): string | undefined {
   const { fields = {}, list } = RESULT_SHAPES.get(method) ?? {};
   const fault = fieldFault(result, fields);
   if (fault !== undefined) return `The result of ${method} ${fault}`;
+  const info = method === 'initialize' && fieldFault(asObject(result.serverInfo) ?? {}, SERVER_INFO);
+  if (info) return `The serverInfo of ${method} ${info}`;
   for (const [at, entry] of (list ? (result[list.field] as unknown[]) : []).entries()) {
     const inEntry = isObject(entry) ? entryFault(entry, list?.fields ?? {}) : 'is not an object';
     const name = asString(asObject(entry)?.name);
@@ -60,7 +61,7 @@ function shapeFault({ method = '', result = {} }: Decoded): string | undefined {
 }
 
 /** The finished results of the core methods. A legacy call that became a task has another shape. */
-const finishedResults = view((trace) =>
+export const finishedResults = view((trace) =>
   trace.filter(
     (decoded) =>
       RESULT_SHAPES.has(decoded.method ?? '') &&
@@ -100,37 +101,6 @@ const toolCall: Rule = {
       shapeFault,
       'content',
     ),
-};
-
-const listOf = ({ method = '', result }: Decoded): unknown => result?.[RESULT_SHAPES.get(method)?.list?.field ?? ''];
-
-const paging: Rule = {
-  ...RESULT,
-  id: 'result/paging',
-  level: 'hazard',
-  spec: specLink(FIRST_MODERN, 'server/utilities/pagination'),
-  summary: 'A list hands back the cursor that it was given, with the same page, so clients page for ever.',
-  expected: 'Each page moves on, and the last has no nextCursor.',
-  fix: 'Read params.cursor, and leave nextCursor out of the last page.',
-  judge: (trace) => {
-    const pages = finishedResults(trace).filter((decoded) => listOf(decoded) !== undefined);
-    const keyOf = ({ method }: Decoded, cursor: unknown): string | undefined =>
-      typeof cursor === 'string' ? `${method} ${cursor}` : undefined;
-    const givers = groupBy(pages, (page) => keyOf(page, page.result?.nextCursor));
-    const followers = groupBy(pages, (page) => keyOf(page, page.params?.cursor));
-    const verdict = judgeEach([...followers.values()].flat(), 'No list had a second page.', (page) => {
-      const before = givers.get(keyOf(page, page.params?.cursor) ?? '')?.[0];
-      const isStuck = before !== page && page.result?.nextCursor === page.params?.cursor;
-      return before && isStuck && JSON.stringify(listOf(before)) === JSON.stringify(listOf(page))
-        ? `${page.method} repeats its page and its cursor`
-        : undefined;
-    });
-    const ended = new Set([...followers.values()].flat().flatMap((one) => (one.result?.nextCursor ? [] : one.method)));
-    const unfinished = [...followers.values()].find(([page]) => !ended.has(page?.method))?.[0];
-    return verdict.status === 'pass' && unfinished
-      ? untested(`${unfinished.method} has more pages than were read.`)
-      : verdict;
-  },
 };
 
 /** The capabilities that every opening on a lane declared. In a fleet that differs, the rest are not promised. */

@@ -1,7 +1,8 @@
 // What a trace shows of the server. A fleet may mix eras, so a rule first asks whose reply it is reading.
 import type { Decoded, DecodedTrace } from '../../decoder.ts';
 import { isSoundModern } from '../../flaws.ts';
-import { isRevision } from '../../protocol.ts';
+import { asObject, stringsIn } from '../../jsonrpc.ts';
+import { isRevision, laneOfVersion } from '../../protocol.ts';
 import { isConclusive } from '../../replies.ts';
 import { groupBy, selectedVersion, view, withMethod } from '../../views.ts';
 
@@ -13,6 +14,20 @@ export function isModernResult({ answered, result }: Decoded): boolean {
 
 /** The well-formed `server/discover` requests with which a client would detect the era. */
 export const discoveries = view((trace) => withMethod(trace, 'server/discover').filter(isSoundModern));
+
+/** What a server says that it supports, in a discovery or in refusing a version. */
+export function advertisedIn({ method, result, error }: Decoded): string[] {
+  return stringsIn(
+    method === 'server/discover' && result ? result.supportedVersions : asObject(error?.data)?.supported,
+  );
+}
+
+/** The modern versions on offer, where all of them are later than any that this lab knows. */
+export const onlyLaterVersions = view((trace): string[] => {
+  const offered = new Set(discoveries(trace).flatMap(advertisedIn));
+  const modern = [...offered].filter((version) => laneOfVersion(version) === 'modern');
+  return modern.some(isRevision) ? [] : modern.sort();
+});
 
 /** `throughout`: every reply to a modern request is the modern lane's. `partly`: other kinds of server answer too. */
 function modernExtent(exchanges: readonly Decoded[]): 'throughout' | 'partly' | 'nowhere' {

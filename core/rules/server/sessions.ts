@@ -79,7 +79,10 @@ function whyUnknown(trace: DecodedTrace, decoded: Decoded): string | undefined {
   const isSound = (decoded.sent[0]?.id ?? null) !== null && isRevision(decoded.versionHeader ?? NEWEST_LEGACY);
   if (!isSound) return undefined;
   if (history.ended && endedAt(history.ended) <= exchange.startedAt) return 'A session that was ended';
-  if (history.opened === undefined && exchange.deliberate !== undefined) return 'A session that was never issued';
+  if (history.opened === undefined && exchange.deliberate !== undefined) {
+    // A server that signs its ids can tell a forged one from one that it has lost.
+    return /malformed|signature/i.test(refusalText(decoded)) ? undefined : 'A session that was never issued';
+  }
   const saysSo = /(no valid|invalid|unknown|expired) session|session.{0,40}(not found|expired|unknown)/i;
   return status === 400 && saysSo.test(exchange.reply?.body ?? '') ? 'A session that the server has lost' : undefined;
 }

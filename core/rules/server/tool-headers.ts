@@ -1,8 +1,9 @@
-import type { Decoded } from '../../decoder.ts';
 import { asObject, asString, isObject } from '../../jsonrpc.ts';
+import { entriesOf } from '../../listings.ts';
 import { FIRST_MODERN, specLink } from '../../protocol.ts';
 import { quoted } from '../../replies.ts';
 import { explainingNothing, type Rule } from '../../rule.ts';
+import { view } from '../../views.ts';
 import { judgeModern, MODERN_VIOLATION } from './modern-requests.ts';
 
 const ANNOTATION = 'x-mcp-header';
@@ -34,13 +35,14 @@ function annotationFault(inputSchema: unknown): string | undefined {
   return undefined;
 }
 
-function toolFault({ result }: Decoded): string | undefined {
-  for (const tool of [result?.tools].flat().filter(isObject)) {
+/** Equal lists share one array. */
+const toolFault = view((tools: unknown[]): string | undefined => {
+  for (const tool of tools.filter(isObject)) {
     const fault = annotationFault(tool.inputSchema);
     if (fault !== undefined) return `In the tool ${quoted(asString(tool.name) ?? '')}, ${fault}`;
   }
   return undefined;
-}
+});
 
 export const toolHeaders: Rule = {
   ...MODERN_VIOLATION,
@@ -55,7 +57,7 @@ export const toolHeaders: Rule = {
         trace,
         ({ method, result }) => method === 'tools/list' && result !== undefined,
         'The modern lane listed no tools.',
-        toolFault,
+        (page) => toolFault(entriesOf(page) ?? []),
         ANNOTATION,
       ),
     ),

@@ -2,7 +2,8 @@ import type { Decoded } from '../../decoder.ts';
 import { mediaType } from '../../headers.ts';
 import { asObject, isObject, parseJson } from '../../jsonrpc.ts';
 import { FIRST_MODERN, LEGACY_REVISIONS, NEWEST_LEGACY, REVISIONS, specLink } from '../../protocol.ts';
-import { describeReply, isConclusive } from '../../replies.ts';
+import { describeReply, isConclusive, quoted } from '../../replies.ts';
+import { resumesFrom } from '../../resumption.ts';
 import { judgeEach, type Rule } from '../../rule.ts';
 import { isAccepted, sessions, shows, view } from '../../views.ts';
 import { acceptedProposals, isModernResult, isStreamable, legacyLane, legacyWorks, proposals } from './seen.ts';
@@ -100,6 +101,7 @@ const getStream: Rule = {
       (decoded) =>
         decoded.exchange.request.method === 'GET' &&
         decoded.asked === 'legacy' &&
+        resumesFrom(decoded) === undefined &&
         decoded.exchange.deliberate === undefined &&
         shows(decoded, 'reply-headers', 'reply-status') &&
         isStreamable(trace, decoded) &&
@@ -145,6 +147,14 @@ function responseFault({ method, response = {}, sent, error }: Decoded): string 
   return isValid ? undefined : `The error for ${method} lacks an integer code or a message`;
 }
 
+/** Only our own recordings show this: a log may add members of its own. */
+function strayMember(decoded: Decoded): string | undefined {
+  const stray = Object.keys(decoded.response ?? {}).find(
+    (name) => !['jsonrpc', 'id', 'result', 'error'].includes(name),
+  );
+  return stray !== undefined && shows(decoded, 'timing') ? `Responses have the member ${quoted(stray)}` : undefined;
+}
+
 const response: Rule = {
   ...HTTP,
   id: 'jsonrpc/response',
@@ -153,20 +163,22 @@ const response: Rule = {
   summary: 'A response is not valid JSON-RPC, so clients drop it and wait until they time out.',
   expected: 'jsonrpc "2.0", the id of the request with its type unchanged, and either a result object or an error.',
   fix: "Copy the request's id into the response, and leave out whichever of result and error does not apply.",
-  judge: (trace) =>
-    judgeEach(
-      // A refusal by HTTP status may come before the id is read, and so may an error whose id is null.
-      (speaksMcp(trace) ? trace : []).filter(
-        (one) =>
-          isRequest(one) &&
-          one.response !== undefined &&
-          !one.exchange.deliberate &&
-          shows(one, 'request-body') &&
-          (one.error === undefined || (isAccepted(one) && one.response.id !== null)),
-      ),
-      'No response was seen.',
-      responseFault,
-    ),
+  judge: (trace) => {
+    // A refusal by HTTP status may come before the id is read, and so may an error whose id is null.
+    const answered = (speaksMcp(trace) ? trace : []).filter(
+      (one) =>
+        isRequest(one) &&
+        one.response !== undefined &&
+        !one.exchange.deliberate &&
+        shows(one, 'request-body') &&
+        (one.error === undefined || (isAccepted(one) && one.response.id !== null)),
+    );
+    const verdict = judgeEach(answered, 'No response was seen.', responseFault);
+    const padded = verdict.status === 'pass' ? judgeEach(answered, '', strayMember) : undefined;
+    if (padded?.status !== 'fail') return verdict;
+    const summary = 'A response has a member that JSON-RPC does not define, so the TypeScript SDK rejects it.';
+    return { ...padded, level: 'hazard', summary, fix: 'Move it into result._meta.' };
+  },
 };
 
 function malformation({ exchange: { request }, sent }: Decoded): string | undefined {

@@ -259,6 +259,12 @@ export const examples: RuleExample[] = [
     () => [page('a', undefined, '1'), page('b', '1')],
     (last) => Object.assign(last, page('a', '1', '1')),
   ),
+  example('result/field-types', () => [discovery(), toolList()], swap('"tools":', '"nextCursor":null,"tools":')),
+  example(
+    'negotiation/agreed-version',
+    () => [handshake('a'), ping('a')],
+    answer({ status: 400, error: { code: -32000, message: 'Unsupported version' } }),
+  ),
   inSession('result/ping', () => ping('a'), answer({ error: { code: -32601, message: 'No' } })),
   example('result/undeclared-tools', () => [toolList(), discovery()], swap('"tools":{}', '')),
   example(
