@@ -52,7 +52,7 @@ describe('a lines client', () => {
   function scripted(source) {
     const file = join(scratchFolder(), 'client.mjs');
     writeFileSync(file, source);
-    return walker(`"${process.execPath}" ${file}`, { protocol: 'lines' });
+    return walker(`"${process.execPath}" "${file}"`, { protocol: 'lines' });
   }
 
   const answering = (answer) =>

@@ -104,7 +104,7 @@ test.each([
 
 test('a mistake never quotes a value that a variable supplied', () => {
   vi.stubEnv('TOKEN', 'ses\name');
-  expect(() => load(EXAMPLE)).toThrow(/^\S+lab.yaml:4: servers.staging.headers.Authorization: The value holds a line/);
+  expect(() => load(EXAMPLE)).toThrow(/^.+lab.yaml:4: servers.staging.headers.Authorization: The value holds a line/);
 });
 
 test('any file either loads or is refused as bad input', () => {
