@@ -56,7 +56,7 @@ function withRoomFor(blocks, args, options, redirection = '') {
   return startChild('sh', { args: ['-c', script, 'sh', ...CLI, ...args], ...options });
 }
 
-const WAITS = '"touch reached; exec sleep 100"';
+const WAITS = '"touch reached; sleep 100 | cat"';
 const WAITING_CLIENT = `servers: { a: { builtin: legacy-stateless } }
 builtinClients: []
 clients: { waits: { command: ${WAITS}, era: dual } }`;
