@@ -3,10 +3,10 @@ import { type Block, type Grid, isRight, spansOf, type Text, titleOf } from '../
 import { TONE_SYMBOL } from '../outcomes.ts';
 import { Chart, Timeline } from './charts.tsx';
 import { FindingCard } from './finding.tsx';
-import { Code, Drawer, Facts, Folded, Heading, Inline, Scroller } from './parts.tsx';
+import { Code, Drawer, Facts, Folded, Heading, Inline, Scroller, WholeDates } from './parts.tsx';
 import { go, linkProps, usePlace } from './place.ts';
 import { Conversation } from './sequence.tsx';
-import { Name, TileTable } from './tiles.tsx';
+import { TileTable } from './tiles.tsx';
 
 const LONGEST_UNBROKEN = 28;
 const isLong = (text: Text): boolean =>
@@ -16,7 +16,7 @@ function Table({ columns, rows }: Extract<Block, { type: 'table' }>): JSX.Elemen
   const align = (at: number): string | undefined => (isRight(columns[at]) ? 'number' : undefined);
   return (
     <Scroller>
-      <table class="plain">
+      <table class={rows.some((cells) => cells.some(isLong)) ? 'plain wordy' : 'plain'}>
         <thead>
           <tr>
             {columns.map((column, at) => (titleOf(column) ? <th class={align(at)}>{titleOf(column)}</th> : <td />))}
@@ -26,7 +26,7 @@ function Table({ columns, rows }: Extract<Block, { type: 'table' }>): JSX.Elemen
           {rows.map((cells) => (
             <tr>
               {cells.map((text, at) => (
-                <td class={align(at) ?? (isLong(text) ? 'long' : undefined)}>
+                <td class={align(at) ?? (isLong(text) ? 'long' : undefined)} data-title={titleOf(columns[at] ?? '')}>
                   <Inline text={text} />
                 </td>
               ))}
@@ -62,7 +62,7 @@ function GridTable(grid: Grid): JSX.Element {
           <tr>
             {[corner, ...columns].map((column) => (
               <th scope="col">
-                <Name name={column} />
+                <WholeDates text={column} />
               </th>
             ))}
           </tr>
@@ -71,7 +71,7 @@ function GridTable(grid: Grid): JSX.Element {
           {rows.map(({ title, about, cells }) => (
             <tr>
               <th scope="row" title={about}>
-                <Name name={title} />
+                <WholeDates text={title} />
                 {about && <small>{about}</small>}
               </th>
               {cells.map((cell, at) => (

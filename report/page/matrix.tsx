@@ -5,8 +5,9 @@ import type { Cell, Run } from '../../core/results/run.ts';
 import { OUTCOME } from '../outcomes.ts';
 import { axesOf, CHANGE_TONE, cellId, cellsById } from '../run/cells.ts';
 import { CLEARED, chooseCells, Filters } from './filters.tsx';
+import { WholeDates } from './parts.tsx';
 import { linkProps, type Place } from './place.ts';
-import { Name, TileTable } from './tiles.tsx';
+import { TileTable } from './tiles.tsx';
 
 interface TableProps {
   run: Run;
@@ -39,7 +40,7 @@ export function CellTable({ run, label, cells, tile, describes }: TableProps): J
           <th scope="col">Deployment</th>
           {clients.map(({ name, sdk, edge }) => (
             <th scope="col" class={edge} title={sdk}>
-              <Name name={name} />
+              <WholeDates text={name} />
             </th>
           ))}
         </tr>
@@ -57,7 +58,7 @@ export function CellTable({ run, label, cells, tile, describes }: TableProps): J
             return (
               <tr key={deployment}>
                 <th scope="row" title={description}>
-                  <Name name={deployment} /> {specimen && <span class="tag">specimen</span>}
+                  <WholeDates text={deployment} /> {specimen && <span class="tag">specimen</span>}
                   {describes && description && <small>{description}</small>}
                 </th>
                 {clients.map(({ name: client, edge }) => {

@@ -46,7 +46,7 @@ function ChangeList({ run, cells }: { run: Run; cells: Changes['cells'] }): JSX.
     <li>
       <span class={`badge ${CHANGE_TONE[change.kind]}`}>{change.kind}</span>{' '}
       {present.has(change.cell) ? <a {...linkProps({ cell: change.cell })}>{change.cell}</a> : change.cell}{' '}
-      {change.summary}
+      <Inline text={change.summary} />
       {change.versions.length > 0 && <small>Changed with it: {versionsText(change)}</small>}
     </li>
   );

@@ -13,9 +13,20 @@ export function Masthead({ children }: Parent): JSX.Element {
   );
 }
 
+/** A line may break anywhere but inside a revision's date. */
+export function WholeDates({ text }: { text: string }): JSX.Element {
+  return (
+    <>{text.split(/(\d{4}-\d\d-\d\d)/).map((part, at) => (at % 2 === 1 ? <span class="whole">{part}</span> : part))}</>
+  );
+}
+
 function Styled({ text, tone, style, href }: Span): JSX.Element {
   const Tag = style ?? 'span';
-  const styled = <Tag class={tone && `ink ${tone}`}>{text}</Tag>;
+  const styled = (
+    <Tag class={tone && `ink ${tone}`}>
+      <WholeDates text={text} />
+    </Tag>
+  );
   return safeLink(href) ? <a href={href}>{styled}</a> : styled;
 }
 

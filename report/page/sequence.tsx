@@ -4,7 +4,7 @@ import type { Evidence } from '../../core/results/finding.ts';
 import type { Step } from '../../core/results/run.ts';
 import { share } from './charts.tsx';
 import { ExchangeView } from './exchange.tsx';
-import { Name } from './tiles.tsx';
+import { WholeDates } from './parts.tsx';
 
 type AnyStep = Evidence & Partial<Step>;
 
@@ -40,7 +40,7 @@ export function Conversation({ steps, client = 'client', balancer, only = 'serve
           <div class="actors">
             {actors.map((actor) => (
               <span>
-                <Name name={actor} />
+                <WholeDates text={actor} />
               </span>
             ))}
           </div>

@@ -2,13 +2,6 @@ import type { JSX } from 'preact';
 import { useLayoutEffect, useRef } from 'preact/hooks';
 import { type Parent, Scroller } from './parts.tsx';
 
-/** Lets a name wrap before a date, and never inside one. */
-export function Name({ name }: { name: string }): JSX.Element {
-  return (
-    <>{name.split(/(\d{4}-\d\d-\d\d)/).map((part, at) => (at % 2 === 1 ? <span class="whole">{part}</span> : part))}</>
-  );
-}
-
 const ARROWS: Record<string, [rows: number, columns: number]> = {
   ArrowUp: [-1, 0],
   ArrowDown: [1, 0],

@@ -155,7 +155,7 @@ export function sectionsOf(run: Run): Section[] {
       summary: rehearsals
         .map(
           (one) =>
-            `${one.old} to ${one.new}: ${one.recommended ? `use the ${one.recommended} plan` : 'no plan is safe'}.`,
+            `From ${one.old} to ${one.new}, ${one.recommended ? `use the ${one.recommended} plan` : 'no plan is safe'}.`,
         )
         .join(' '),
       blocks: rehearsalBlocks(rehearsals),

@@ -10,6 +10,7 @@ import type {
 import { groupBy } from '../../core/views.ts';
 import {
   type Block,
+  code,
   codeBlock,
   count,
   facts,
@@ -152,7 +153,15 @@ export function explainView(explanation: Explanation): View {
         ? [heading('Findings, earliest first'), { type: 'findings', findings: inOrder } as const]
         : []),
       ...(doubt
-        ? [paragraph(`${doubt} Record the client with \`mcp-lab tap\`, or ask the server with \`mcp-lab probe\`.`)]
+        ? [
+            paragraph([
+              `${doubt} Record the client with `,
+              code('mcp-lab tap'),
+              ', or ask the server with ',
+              code('mcp-lab probe'),
+              '.',
+            ]),
+          ]
         : []),
       ...untestedBlocks(untested),
     ],

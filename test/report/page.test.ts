@@ -238,6 +238,9 @@ describe.skipIf(lacks('chromium'))('the page', () => {
     const page = await openFile(file);
     expect(await page.locator('.scroller').evaluate((box) => box.scrollWidth - box.clientWidth)).toBe(0);
     expect((await page.locator('td').last().boundingBox()).width).toBeGreaterThan(150);
+    const onPhone = await openFile(file, '', { viewport: PHONE });
+    const { x, width } = await onPhone.locator('td').last().boundingBox();
+    expect(x + width).toBeLessThanOrEqual(PHONE.width);
   });
 
   test('a results file cannot plant a link to a script or to another host', async () => {
