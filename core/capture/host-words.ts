@@ -19,7 +19,7 @@ export const CLOSED_BY_SERVER = /Server transport closed|Connection state: Error
 
 /** The start of a line that was not JSON, as Claude Desktop and VS Code quote it. */
 export const UNPARSED =
-  /\[error\] (?:\[[^\]]*\] )?Unexpected token '.{1,2}', (?:\.\.\.)?"(.+?)"(?:\.\.\.)? is not valid JSON|\[warning\] Failed to parse message: "(?:\\[rnt]|\s)*([^\s"\\].*)"/;
+  /\[error\] (?:\[[^\]]*\] )?Unexpected token '.{1,2}', (?:\.\.\.)?"(.{1,40}?)"(?:\.\.\.)? is not valid JSON|\[warning\] Failed to parse message: "(?:\\[rnt]|\s)*([^\s"\\].*)"/;
 /** VS Code has the same words for an HTTP server's events, and names a command only for a stdio server. */
 export const SHOWS_STDIO = /Server command line:|Message from client:/;
 

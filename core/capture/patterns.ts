@@ -34,7 +34,7 @@ const SCHEME = /\b((?:Bearer|Basic) )([\w.~+/-]{8,}=*)(?![\w.~+/=-]|\\?"\w)/gi;
 const QUERY_KEY = new RegExp(String.raw`(${QUERY_NAME}|(?:^|[?&])code=(?=[\w.~%/-]{12}))([^\s"'\\&#]+)`, 'gi');
 const PRIVATE_KEY = /(?<=-----BEGIN [A-Z ]{0,20}PRIVATE KEY-----)[\w+/=\s\\]{1,16384}/g;
 /** It goes line by line, so that a text keeps its lines and its escapes. */
-const KEY_LINE = /\\+[^\\/]|((?:[\w+/=]|\\+\/){1,4096})/g;
+const KEY_LINE = /\\{1,8}[^\\/]|((?:[\w+/=]|\\{1,8}\/){1,4096})/g;
 const COOKIE_LINE = /(?<=cookie: ?)[\w.-]+=[^\n"'\\]*/gi;
 const USERINFO = /(?<=:\/\/)[^\s/"\\?#]{1,512}(?=@)/g;
 const WELL_KNOWN = new RegExp(

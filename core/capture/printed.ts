@@ -32,7 +32,8 @@ function translated(text: string, start: number): Translation {
     else if (/[}\])]/.test(mark)) depth--;
     const word = plain ?? mark;
     // Node breaks a long string into lines, with a plus between them.
-    if (quoted && parts.at(-1) === '+') parts.splice(-2, 2, parts.at(-2)?.slice(0, -1) + jsonString(quoted).slice(1));
+    if (quoted && parts.at(-1) === '+')
+      parts.splice(-2, 2, parts.at(-2)?.slice(0, -1) ?? '', jsonString(quoted).slice(1));
     else if (quoted) parts.push(jsonString(quoted));
     else if (key) parts.push(`"${key}":`);
     else parts.push(leftOut ? '{}' : className ? '{' : (AS_JSON.get(word) ?? word));

@@ -10,7 +10,7 @@ interface Meaning {
 
 const NO_REPLY =
   'The request got no reply, which says nothing about versions. Check the address, and that the server is up.';
-const ASK_IT = 'For a stdio server, `mcp-lab probe -- COMMAND` shows what it writes.';
+const ASK_IT = 'For a stdio server, mcp-lab probe shows what it writes.';
 
 /** What a refusal can mean when the capture does not show enough for a rule. The first match wins. */
 const MEANINGS: readonly Meaning[] = [
@@ -111,7 +111,7 @@ const MEANINGS: readonly Meaning[] = [
   {
     statuses: [405],
     means:
-      'The server does not take that HTTP method. From an HTTP+SSE fallback, it hides the real error: the answer to the POST before it.',
+      'The server does not take that HTTP method. For a POST, the URL may speak only HTTP+SSE. From an HTTP+SSE fallback, it hides the real error: the answer to the POST before it.',
   },
   {
     statuses: [404],
