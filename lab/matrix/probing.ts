@@ -4,7 +4,7 @@ import { decodeTrace } from '../../core/decode.ts';
 import type { DecodedTrace } from '../../core/decoder.ts';
 import { clip } from '../../core/evidence.ts';
 import { findingOf } from '../../core/judge.ts';
-import { ERROR, FIRST_MODERN, REVISIONS, specLink } from '../../core/protocol.ts';
+import { FIRST_MODERN, REVISIONS, specLink } from '../../core/protocol.ts';
 import type { Finding } from '../../core/results/finding.ts';
 import type { ProbeResult } from '../../core/results/probe.ts';
 import type { RunServer } from '../../core/results/run.ts';
@@ -14,6 +14,7 @@ import { pathOf } from '../compose/addresses.ts';
 import { hasCatalogue, type LabServer, type Replica, replicasOf } from '../lab.ts';
 import type { MatrixContext } from './context.ts';
 import type { ServerProfile } from './profile.ts';
+import { isRejection } from './reading.ts';
 
 /** Anything may stand behind a user's server, but a census of one of the lab's own has nothing to find. */
 const SAMPLES_OF_ONE_PROCESS = 3;
@@ -56,10 +57,11 @@ function recordFindings(server: LabServer, subject: string, result: ProbeResult,
   return context.ledger.record(result, () => server.name, counts);
 }
 
-/** Whether the tool is not listed, or the tool itself turned down every call: a mistake in its name or arguments. */
+/** Whether the tool is not listed, or turned down or outlasted every call: a wrong name, arguments or --timeout. */
 function rejectsCall(trace: DecodedTrace): boolean {
   return soundCalls(trace).every(
-    ({ result, error }) => result?.isError === true || error?.code === ERROR.invalidParams,
+    ({ response, exchange }) =>
+      isRejection(response) || exchange.failure?.kind === 'timeout' || exchange.reply?.ending === 'timeout',
   );
 }
 

@@ -1,6 +1,6 @@
 // What the wire says of one journey. Nothing here knows what was predicted.
 import type { Decoded, DecodedTrace } from '../../core/decoder.ts';
-import { asObject, asString } from '../../core/jsonrpc.ts';
+import { asObject, asString, isResponse, type Message } from '../../core/jsonrpc.ts';
 import { ERROR } from '../../core/protocol.ts';
 import { selectedVersion } from '../../core/views.ts';
 import { labelOf, told } from '../../core/words.ts';
@@ -89,12 +89,27 @@ export function limitIn(trace: DecodedTrace): string | undefined {
   return large && `The reply to ${labelOf(large)} is over 16 MiB, which is more than the lab records.`;
 }
 
+/** Whether the response to a tool call finds fault with the tool's name or arguments. */
+export function isRejection(response: Message | undefined): boolean {
+  return asObject(response?.result)?.isError === true || asObject(response?.error)?.code === ERROR.invalidParams;
+}
+
+/** Over HTTP+SSE the probe calls no tool, so a journey is the first to learn that the call is wrong. */
+function rejectionOnStream(trace: DecodedTrace): string | undefined {
+  const call = trace.find(({ method }) => method === 'tools/call');
+  const stream = trace.find(({ sseEndpoint }) => sseEndpoint !== undefined);
+  const response = call && stream?.received.find((message) => isResponse(message) && message.id === call.sent[0]?.id);
+  if (!isRejection(response)) return undefined;
+  const said = JSON.stringify(response?.error ?? response?.result);
+  return `The call to "${call?.params?.name}" was turned down, so check its name and arguments: ${said}.`;
+}
+
 /** Why a failed journey says nothing about compatibility. */
 export function obstacleIn(trace: DecodedTrace): string | undefined {
   const culprit = culpritOf(trace);
   const failure = culprit?.exchange.failure;
   if (failure && ['refused', 'dns', 'tls'].includes(failure.kind)) return `It is unreachable: ${failure.message}.`;
-  if (culprit === undefined) return undefined;
+  if (culprit === undefined) return rejectionOnStream(trace);
   const { status = 0, exchange } = culprit;
   if (WRONG_HOST.includes(status) && /\bhost\b/i.test(exchange.reply?.body ?? '')) {
     return `It refuses the Host header: ${told(culprit)}. Behind a balancer, it has to allow that name on any port.`;

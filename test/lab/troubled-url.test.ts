@@ -71,6 +71,14 @@ test.each([
   expect(callers).not.toContain('client');
 });
 
+test('a named tool that is slower than the timeout is held against no client', async () => {
+  const callers = new Set();
+  const request = (asked) => asked.method === 'tools/call' && callers.add(isFromSdk(asked)) && 'handled';
+  const run = await runAgainst({ request }, { call: { tool: 'echo', arguments: {} }, timeoutMs: 2000 });
+  expect(run.verdict.summary).toMatch(/Could not tell.*raise --timeout/);
+  expect(callers).not.toContain(true);
+});
+
 /** Tracks the sessions that the server holds, behind a path that loses every third request of one. */
 function losingSessions() {
   const open = new Set();

@@ -33,6 +33,12 @@ test('a sound endpoint passes, and its tool is called only when it is named', as
   expect((await executions()).named).toBeGreaterThanOrEqual(20);
 });
 
+test('a misspelt tool is no fault of an HTTP+SSE server, where the probe calls none', async () => {
+  const { code, json } = await runUrl((await running('http-sse')).url, '--only', 'sdk-http-sse', '--call', 'ecko');
+  expect(json().cells).toMatchObject([{ outcome: 'not-run', reason: expect.stringContaining('ecko') }]);
+  expect(code).toBe(3);
+});
+
 test('one legacy replica among ten fails the run', async () => {
   const [dual, legacy] = await Promise.all([running('dual'), running('legacy-2025-11-25')]);
   const instances = Array.from({ length: 10 }, (_, at) => ({
