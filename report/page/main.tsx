@@ -1,4 +1,4 @@
-import { type ComponentChildren, options, render } from 'preact';
+import { type ComponentChildren, Fragment, options, render } from 'preact';
 import { printable } from '../printable.ts';
 import { Blocks } from './blocks.tsx';
 import type { PageData } from './data.ts';
@@ -12,7 +12,7 @@ function spelledOut(children: ComponentChildren): ComponentChildren {
 
 // Preact keeps markup out of text. This keeps out, in one place, the characters that could hide or reorder it.
 options.vnode = ({ type, props }) => {
-  if (typeof type === 'string') props.children = spelledOut(props.children);
+  if (typeof type === 'string' || type === Fragment) props.children = spelledOut(props.children);
 };
 
 const data: PageData = JSON.parse(document.getElementById('data')?.textContent ?? '');
