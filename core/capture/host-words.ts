@@ -2,9 +2,9 @@
 
 const anyOf = (...patterns: RegExp[]): RegExp => new RegExp(patterns.map(({ source }) => source).join('|'), 'i');
 
-/** A request, the negotiation or the connection failed. */
+/** A request, the negotiation or the connection failed. A server may refuse the GET for its stream. */
 export const FAILURE = anyOf(
-  /POSTing to endpoint|status sending message|[45]\d\d .{0,40} for url .{0,200}\/(?:mcp|sse)\b/,
+  /POSTing to endpoint|status sending message|(?<!GET stream error.{0,40})[45]\d\d .{0,40} for url .{0,200}\/(?:mcp|sse)\b/,
   /protocol version is not supported|unsupported (?:mcp.)?protocol.?version|McpError: Session terminated/,
   /Connection state: Error|Server exited before responding|handshaking with MCP server failed/,
 );

@@ -50,7 +50,8 @@ describe('messages that were printed as objects', () => {
       .join('\n');
 
   test("Python's are read", () => {
-    expect(gist(python())).toMatchObject(CLEAN);
+    const noStream = "GET stream error: Client error '405 Method Not Allowed' for url 'https://shop.example/mcp'";
+    expect(gist(python(noStream))).toMatchObject(CLEAN);
     const refusal =
       "root=JSONRPCError(jsonrpc='2.0', id=1, error=ErrorData(code=-32602, message='Invalid request parameters', data=None))";
     expect(gist(python(refusal))).toMatchObject(doubt('precedes the handshake'));
