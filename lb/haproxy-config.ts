@@ -104,6 +104,8 @@ function defaults({ namesInstances }: Setting): string[] {
     '# Event streams are silent for long stretches.',
     'timeout client 1h',
     'timeout server 1h',
+    '# Without this, HAProxy holds each event back for 200 ms, to fill a packet.',
+    'option http-no-delay',
     '# A modern client cancels by closing its stream, so the server must see that.',
     'option abortonclose',
     '# Only a failed connection is tried again elsewhere, so no call runs twice.',
