@@ -1,7 +1,8 @@
 import type { Redactor } from '../../core/capture/redact.ts';
+import { decodeExchange } from '../../core/decode.ts';
 import { CouldNotTell } from '../../core/errors.ts';
-import type { Trace } from '../../core/exchange.ts';
-import { isUnanswered, RATE_LIMITED, TOOL_ERROR, UNAUTHORIZED } from '../../core/outcome.ts';
+import type { Exchange, Trace } from '../../core/exchange.ts';
+import { isUnanswered, OK, RATE_LIMITED, TOOL_ERROR, UNAUTHORIZED } from '../../core/outcome.ts';
 import { ERROR } from '../../core/protocol.ts';
 import type { Measurement } from '../../core/results/load.ts';
 import { DEFAULT_VUS } from '../../core/scenarios.ts';
@@ -25,6 +26,11 @@ export interface Job extends K6Job {
 export type Outcome =
   { measurement: Measurement; passed: string[]; trace: Trace } | { skipped: string; isInapplicable?: boolean };
 
+const MISTAKEN_CALL = [TOOL_ERROR, `error ${ERROR.invalidParams}`, `error ${ERROR.methodNotFound}`];
+
+const isForbiddenCall = (exchange: Exchange): boolean =>
+  exchange.reply?.status === 403 && decodeExchange(exchange).method === 'tools/call';
+
 /** Why the counts say nothing about the target, if they do not. */
 function whyUntold(run: K6Run, figures: ReturnType<typeof figuresOf>): string | undefined {
   const requests = factsOf(run, 'request').filter(({ outcome }) => outcome !== RATE_LIMITED);
@@ -38,12 +44,10 @@ function whyUntold(run: K6Run, figures: ReturnType<typeof figuresOf>): string | 
       : 'No journey ended. Try a longer --duration.';
   }
   if (requests.every(({ outcome }) => isUnanswered(outcome))) return `k6 got no reply: ${describeFailures(figures)}.`;
-  if (
-    calls.length > 0 &&
-    calls.every(({ outcome }) => outcome === TOOL_ERROR || outcome === `error ${ERROR.invalidParams}`)
-  ) {
+  if (calls.length > 0 && calls.every(({ outcome }) => MISTAKEN_CALL.includes(outcome)))
     return 'Every call of the named tool failed. Check its name and arguments.';
-  }
+  if (calls.length > 0 && calls.every(({ outcome }) => outcome !== OK) && run.samples.flat().some(isForbiddenCall))
+    return 'The endpoint answered 403 to the named tool. Pass credentials that may call it, with --bearer-env or -H.';
   const isStarved = kinds.join() === 'timeout' && isOverloaded();
   return isStarved
     ? `${describeFailures(figures)}, but this machine was overloaded. Run again, or raise --timeout.`

@@ -8,6 +8,9 @@ import { OVERTIME_MS, settings } from './settings.ts';
 import type { Reading, Step } from './step.ts';
 import { counter, metrics, sample, samplesSuccess } from './tally.ts';
 
+/** An opening, a list and a call. On a slow server the run ends before any journey does, so this much counts as one. */
+const ENOUGH_REQUESTS = 4;
+
 let deadline: number | undefined;
 
 function endOfRun(): number {
@@ -23,7 +26,7 @@ export class Conversation {
   failure: Reading | undefined;
   /** The position of the first request whose session was not known. */
   lostAt: number | undefined;
-  /** It was cut short by a 429 or by the end of the run. */
+  /** It was cut short by a 429 or by the end of the run when it had hardly begun. */
   isUnfinished = false;
   #isOver = false;
   readonly #isTimed: boolean;
@@ -37,7 +40,8 @@ export class Conversation {
   take(step: Step): Reading | undefined {
     if (this.#isOver) return undefined;
     if (this.#isTimed && this.sent.length > 0 && Date.now() > endOfRun()) {
-      this.isUnfinished = this.#isOver = true;
+      this.#isOver = true;
+      this.isUnfinished = this.sent.length < ENOUGH_REQUESTS;
       return undefined;
     }
     const sent = step.send(this.session?.id);

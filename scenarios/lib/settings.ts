@@ -56,7 +56,7 @@ export const settings = {
   isRecording: variable('MCP_RECORD') === '1',
 };
 
-/** How long a journey may go on after the duration has passed. Then it ends its session and counts neither way. */
+/** How long a journey may go on after the duration has passed. Then it ends its session. */
 export const OVERTIME_MS = 5000;
 
 function pace(ratePerVu: number): Scenario {

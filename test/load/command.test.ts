@@ -2,6 +2,7 @@ import { EventEmitter, once } from 'node:events';
 import { readFileSync } from 'node:fs';
 import { loadavg } from 'node:os';
 import { join } from 'node:path';
+import { setTimeout as delay } from 'node:timers/promises';
 import { afterAll, beforeAll, describe, expect, test, vi } from 'vitest';
 import { loadSchema } from '../../core/results/load.ts';
 import { startChild } from '../../system/child.ts';
@@ -9,7 +10,7 @@ import { packagePath } from '../../system/paths.ts';
 import { freePort } from '../../system/ports.ts';
 import { runCli, scratchFolder, startCli } from '../support/cli.ts';
 import { type Fleet, measured, rulesOf, startFleet } from '../support/load.ts';
-import { type Asked, type Mutation, mutant } from '../support/mutant.ts';
+import { type Asked, type Mutation, mutant, rpcError } from '../support/mutant.ts';
 import { lacks } from '../support/tools.ts';
 
 vi.mock('node:os', async (original) => ({ ...(await original()), loadavg: vi.fn(() => [0, 0, 0]) }));
@@ -167,6 +168,18 @@ describe.skipIf(lacks('k6'))('load on a server of the user', () => {
     const { url, seen } = await watch(upstream, (_, reply) => void reply.setHeader('Set-Cookie', 'route=1; Path=/'));
     await measured('mixed', url, { journeys: 3, vus: 1 });
     expect(seen.filter(({ headers }) => headers.cookie)).toEqual([]);
+  });
+
+  test('a server so slow that the run ends before any long session does is no fault', async () => {
+    const { url, open } = await watch(upstream, ({ body }) => isListing(body) && delay(500));
+    const pace = { journeys: undefined, seconds: 1, vus: 1, rate: 1 };
+    const { passed, sessions } = await measured('affinity', url, { calls: [], ...pace });
+    expect([passed, sessions.lost.count, open.size]).toEqual([true, 0, 0]);
+  });
+
+  test('credentials that may not call the named tool are no fault of the server', async () => {
+    const { url } = await watch(upstream, (asked) => asked.method === 'tools/call' && rpcError(asked, 403, -32001));
+    await expect(measured('mixed', url, { journeys: 3 })).rejects.toThrow(/403 to the named tool/);
   });
 
   test('says when k6 ran out of VUs', async () => {
