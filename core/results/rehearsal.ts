@@ -52,7 +52,8 @@ export const rehearsalSchema = z.object({
   old: z.string(),
   new: z.string(),
   balancer: z.string(),
-  call: z.string().describe('What each call was: a named tool, or else tools/list.'),
+  call: z.string().describe('What each call was: a named tool, or else the first list that is offered.'),
+  leftOut: z.array(z.string()).optional().describe("The lab file's command clients, which take no part."),
   clients: z.array(
     z.object({
       name: z.string(),

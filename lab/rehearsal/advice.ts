@@ -39,12 +39,10 @@ export const LOST_FEATURES: Counted = {
   fix: 'Restore what the new build no longer lists. For elicitation and change notifications, keep sessions on its legacy lane.',
 };
 
-export function adviceOn({
-  old,
-  new: fresh,
-  clients,
-  plans,
-}: Omit<Rehearsal, 'advice' | 'configuration'>): Pick<Rehearsal, 'recommended' | 'advice'> {
+type Measured = Omit<Rehearsal, 'advice' | 'configuration'>;
+type Advice = Pick<Rehearsal, 'recommended' | 'advice'>;
+
+function wayForward({ old, new: fresh, clients, plans }: Measured): Advice {
   const forward = plans.filter(({ plan }) => plan === 'rolling' || plan === 'staged');
   const safe = forward.filter(({ lost }) => lost === 0).map(({ plan }) => plan);
   const dropped = clients.filter(({ onOld, onNew }) => onOld && !onNew).map(({ name }) => name);
@@ -52,6 +50,7 @@ export function adviceOn({
     return { recommended: 'rolling', advice: 'A rolling update in one sticky pool lost no call.' };
   if (safe.includes('staged'))
     return { recommended: 'staged', advice: 'The staged plan lost no call, forwards or back.' };
+  if (!clients.some(({ onNew }) => onNew)) return { advice: `No plan can be safe: ${fresh} serves no client.` };
   if (dropped.length > 0) {
     return {
       advice: `No plan can be safe: ${fresh} does not serve ${dropped.join(', ')}, which ${old} does. Keep a pool of ${old} until those clients have gone.`,
@@ -60,6 +59,13 @@ export function adviceOn({
   if (forward.some(({ plan }) => plan === 'staged'))
     return { advice: 'Even the staged plan lost calls. Its first failure shows what to mend.' };
   return { advice: 'To compare the ways forward, run again without --plan.' };
+}
+
+export function adviceOn(measured: Measured): Advice {
+  const { advice, recommended } = wayForward(measured);
+  const leftOut = measured.leftOut?.join(', ');
+  const caveat = leftOut ? ` This says nothing of ${leftOut}: command clients take no part in a rehearsal.` : '';
+  return { recommended, advice: advice + caveat };
 }
 
 export function lossFinding({ old, new: fresh, advice }: Rehearsal, { plan, lost, steps }: PlanResult): Finding {

@@ -11,7 +11,7 @@ import { Crowd, type Outcome } from './crowd.ts';
 import { type Action, type Plan, resetOf } from './plans.ts';
 import { commandsFor } from './runbook.ts';
 import { strandingOf, talliesOf, timelineOf } from './tally.ts';
-import type { Venue } from './visitor.ts';
+import type { Mishap, Venue } from './visitor.ts';
 
 const PAUSE_MS = 1;
 /** Servers that others use get a small fraction of the traffic. */
@@ -64,17 +64,23 @@ function failureOf({ client, mishap }: Outcome, redactor: Redactor): StepResult[
   return { client: client.name, message, evidence: exchange && evidenceOf(decodeExchange(exchange)) };
 }
 
+/** Clients failed before the plan had changed anything. */
+export class UnsoundStart extends CouldNotTell {}
+
+export function checkUnlimited(mishaps: readonly (Mishap | undefined)[]): void {
+  if (!mishaps.some((mishap) => mishap?.decoded && outcomeOf(mishap.decoded) === RATE_LIMITED)) return;
+  throw new CouldNotTell(
+    'A server answered 429, so losses could not be told from its rate limit. Lift the limit for the rehearsal.',
+  );
+}
+
 /** A loss says something about the plan only if the fleet was sound before it, and was not turning traffic away. */
 function checkSound(plan: Plan, crowd: Crowd, { owed }: Cast, redactor: Redactor): void {
   const failed = crowd.outcomes.filter(({ client, mishap }) => mishap && owed.includes(client));
-  if (failed.some(({ mishap }) => mishap?.decoded && outcomeOf(mishap.decoded) === RATE_LIMITED)) {
-    throw new CouldNotTell(
-      'A server answered 429, so losses could not be told from its rate limit. Lift the limit for the rehearsal.',
-    );
-  }
+  checkUnlimited(failed.map(({ mishap }) => mishap));
   const early = failed.find(({ step }) => step === 0);
   if (early === undefined) return;
-  throw new CouldNotTell(
+  throw new UnsoundStart(
     `Nothing can be rehearsed, since ${early.client.name} fails before any change (${plan.steps[0]?.title.toLowerCase()}): ${failureOf(early, redactor)?.message}`,
   );
 }

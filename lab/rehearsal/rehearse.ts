@@ -8,8 +8,8 @@ import type { Switchboard } from '../../lb/cutover.ts';
 import { isListening } from '../../system/ports.ts';
 import { type Lab, type LabServer, hasCatalogue as servesCatalogue } from '../lab.ts';
 import { adviceOn } from './advice.ts';
-import { type Audition, audition, toolsLost } from './audition.ts';
-import { type Fleet, perform } from './perform.ts';
+import { type Audition, audition, isAtFault, toolsLost } from './audition.ts';
+import { checkUnlimited, type Fleet, perform, type Staging, UnsoundStart } from './perform.ts';
 import { type Plan, plansFor } from './plans.ts';
 import { configurationFor } from './runbook.ts';
 import { sessionLedger } from './sessions.ts';
@@ -32,9 +32,10 @@ export interface RehearseOptions {
   progress(done: number, total: number): void;
 }
 
-/** Whether any order of steps could have kept the client: the new build serves it, on the lane that it is using. */
-function canBeKept(client: SdkClient, old: Audition, fresh: Audition): boolean {
-  return fresh.served.has(client) && [...fresh.served.values()].some((lane) => lane === old.served.get(client));
+/** Whether no order of steps could have kept the client: the new build turns it away, or lacks the lane that it is using. */
+function isDropped(client: SdkClient, old: Audition, fresh: Audition): boolean {
+  const refusal = fresh.refusals.find((one) => one.client === client);
+  return refusal ? !refusal.hadConnected : ![...fresh.served.values()].some((lane) => lane === old.served.get(client));
 }
 
 /** Losses are the plan's only if no replica died of its own accord. */
@@ -44,6 +45,35 @@ async function checkAlive({ lab, fleet }: Production, { steps }: Plan): Promise<
     if (killed.includes(name) || lab.servers.get(server)?.url || (await isListening(url))) continue;
     throw new CouldNotTell(`Server ${name} died during the rehearsal, so its losses say nothing of the plan.`);
   }
+}
+
+interface Programme {
+  production: Production;
+  staging: Staging;
+  clients: readonly SdkClient[];
+  heard: Record<'old' | 'new', Audition>;
+}
+
+/** Leaves out a plan in which no client has anything to lose. */
+async function performAll(plans: readonly Plan[], programme: Programme): Promise<PlanResult[]> {
+  const { production, staging, heard } = programme;
+  const clients = programme.clients.filter((client) => heard.old.served.has(client) || heard.new.served.has(client));
+  const results: PlanResult[] = [];
+  for (const plan of plans) {
+    const owed = clients.filter((client) => plan.owedBy.every((build) => heard[build].served.has(client)));
+    if (owed.length === 0) continue;
+    try {
+      const { result, losers } = await perform(plan, { clients, owed }, staging);
+      if (result.lost > 0) await checkAlive(production, plan);
+      const asExpected = plan.name !== 'staged' || losers.every((client) => isDropped(client, heard.old, heard.new));
+      results.push({ ...result, asExpected });
+    } catch (error) {
+      // The new build fails even alone, which the losses on the way to it have already shown.
+      const isShown = plan.owedBy.includes('new') && results.length > 0 && results.every(({ lost }) => lost > 0);
+      if (!(error instanceof UnsoundStart && isShown)) throw error;
+    }
+  }
+  return results;
 }
 
 export async function rehearse(production: Production, options: RehearseOptions): Promise<Rehearsal> {
@@ -70,8 +100,12 @@ export async function rehearse(production: Production, options: RehearseOptions)
       ...venueAt(targetOf(fleet[build][0]?.name ?? '') as Target),
       onExchange() {},
     });
-    if (heard.served.size > 0) return heard;
-    const why = redactor.text(heard.refusal ?? 'the lab file leaves no built-in client on Streamable HTTP.');
+    checkUnlimited(heard.refusals);
+    // A new build that fails every client is the worst that a rehearsal can find, and no reason to give up.
+    if (heard.served.size > 0 || (build === 'new' && isAtFault(heard))) return heard;
+    const why = redactor.text(
+      heard.refusals[0]?.message ?? 'the lab file leaves no built-in client on Streamable HTTP.',
+    );
     throw new CouldNotTell(`No client can use ${production[build].name}, so there is nothing to rehearse: ${why}`);
   }
 
@@ -89,27 +123,16 @@ export async function rehearse(production: Production, options: RehearseOptions)
   const venue = venueAt({ url: board.url, headers: [], call });
   const isGentle = servers.some(({ url }) => url !== undefined);
   const staging = { fleet, board, venue, redactor, isGentle, calls, onStep: () => options.progress(++done, total) };
-  const cast = clients.filter((client) => heard.old.served.has(client) || heard.new.served.has(client));
-  const plans: PlanResult[] = [];
-  try {
-    for (const plan of chosen) {
-      const owed = cast.filter((client) => plan.owedBy.every((build) => heard[build].served.has(client)));
-      if (owed.length === 0 && options.plan !== undefined) {
-        throw new CouldNotTell(`No client can use both builds, so the ${plan.name} plan has nothing to lose.`);
-      }
-      const { result, losers } = await perform(plan, { clients: cast, owed }, staging);
-      if (result.lost > 0) await checkAlive(production, plan);
-      const asExpected = plan.name !== 'staged' || !losers.some((client) => canBeKept(client, heard.old, heard.new));
-      plans.push({ ...result, asExpected });
-    }
-  } finally {
-    await sessions.close();
+  const plans = await performAll(chosen, { production, staging, clients, heard }).finally(sessions.close);
+  if (plans.length === 0) {
+    throw new CouldNotTell(`No client can use both builds, so the ${options.plan} plan has nothing to lose.`);
   }
   const measured = {
     old: production.old.name,
     new: production.new.name,
     balancer: board.balancer,
-    call: call ? `tools/call ${call.tool}` : 'tools/list',
+    call: call ? `tools/call ${call.tool}` : `${heard.old.listing}/list`,
+    leftOut: lab.clients.map(({ name }) => name),
     clients: clients.map((client) => ({
       name: client.name,
       era: client.era,

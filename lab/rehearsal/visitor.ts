@@ -42,6 +42,8 @@ export interface Visitor {
   backgroundError(pattern: RegExp): Promise<Error>;
   /** Undefined when the work succeeded. */
   attempt(work: () => Promise<unknown>): Promise<Mishap | undefined>;
+  /** The first list that the server offers. */
+  listing(): Listing | undefined;
   /** Connects, and lists what the server offers. */
   arrive(): Promise<Mishap | undefined>;
   call(): Promise<Mishap | undefined>;
@@ -99,14 +101,20 @@ export async function visit(client: SdkClient, { target, hasCatalogue, signal, o
     }
   }
 
-  /** The first list that the server offers. */
-  const list = (): Promise<unknown> => connection.list(LISTINGS.find(connection.offers) ?? 'tools');
+  const listing = (): Listing | undefined => LISTINGS.find(connection.offers);
+  async function list(): Promise<unknown> {
+    const offered = listing();
+    // Asked for a list that is not offered, the 2.x SDK sends nothing and reports success.
+    if (offered === undefined) throw new Error('The server offers no tools, prompts or resources.');
+    return connection.list(offered);
+  }
   return {
     client,
     connection,
     seen,
     backgroundError: errors.matching,
     attempt,
+    listing,
     arrive: () => attempt(() => connection.connect().then(list)),
     call: () => attempt(() => (target.call ? callForText(connection, target.call) : list())),
     async leave() {

@@ -18,7 +18,7 @@ import type { TestCase } from '../junit.ts';
 import { gauntletBlocks, gauntletCases, gauntletSummary } from '../views/gauntlet.ts';
 import { handoverBlocks, handoverSummary } from '../views/handover.ts';
 import { loadBlocks } from '../views/load.ts';
-import { rehearsalBlocks } from '../views/rehearsal.ts';
+import { rehearsalBlocks, rehearsalSummary } from '../views/rehearsal.ts';
 
 interface Content {
   /** All that the terminal shows of it without --verbose. */
@@ -152,12 +152,7 @@ export function sectionsOf(run: Run): Section[] {
     })),
     ...stage('load', 'Load', run.load, loadContent),
     ...stage('rehearsals', 'Rehearsals', run.rehearsals, ({ rehearsals }) => ({
-      summary: rehearsals
-        .map(
-          (one) =>
-            `From ${one.old} to ${one.new}, ${one.recommended ? `use the ${one.recommended} plan` : 'no plan is safe'}.`,
-        )
-        .join(' '),
+      summary: rehearsals.map(rehearsalSummary).join(' '),
       blocks: rehearsalBlocks(rehearsals),
       cases: rehearsals.flatMap((one) =>
         one.plans.map(({ plan, lost, asExpected }) =>

@@ -122,6 +122,11 @@ export function rehearseView(document: RehearseDocument): View {
   };
 }
 
+export function rehearsalSummary({ old, new: fresh, recommended, leftOut = [] }: Rehearsal): string {
+  const caveat = leftOut.length > 0 ? ` (not rehearsed: ${leftOut.join(', ')})` : '';
+  return `From ${old} to ${fresh}, ${recommended ? `use the ${recommended} plan` : 'no plan is safe'}${caveat}.`;
+}
+
 export function rehearsalBlocks(rehearsals: readonly Rehearsal[]): Block[] {
   return rehearsals.flatMap((rehearsal) => [
     heading(`${rehearsal.old} to ${rehearsal.new}`),

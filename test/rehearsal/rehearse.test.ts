@@ -149,6 +149,78 @@ test('a new build that shows clients of one era no tools fails, although no requ
   expect([code, stdout]).toEqual([1, expect.stringMatching(/rehearsal\/lost-tools.*sdk2-auto.*echo/s)]);
 });
 
+describe('a broken new build', () => {
+  /** Fails one list in so many, with that status. */
+  const SERVER = `const [every, status] = process.argv.slice(2).map(Number);
+  let lists = 0;
+  require('node:http').createServer(async (request, response) => {
+    const { id, method, params } = (await require('node:stream/consumers').json(request).catch(() => {})) ?? {};
+    if (id === undefined) return response.writeHead(method ? 202 : 405).end();
+    const fails = method === 'tools/list' && ++lists % every === 0;
+    const serverInfo = { name: 'b', version: '1' };
+    const result = { protocolVersion: params?.protocolVersion, capabilities: { tools: {} }, serverInfo, tools: [] };
+    const answer = fails ? { error: { code: -32603, message: 'No database' } } : { result };
+    response.writeHead(fails ? status : 200, { 'Content-Type': 'application/json' });
+    response.end(JSON.stringify({ jsonrpc: '2.0', id, ...answer }));
+  }).listen(process.env.PORT, '127.0.0.1');`;
+
+  function run(failing, ...args) {
+    const lab = `servers: { a: { command: node server.cjs Infinity }, b: { command: node server.cjs ${failing} } }
+builtinClients: [sdk-2025-11-25]
+rehearsals: [{ old: a, new: b }]`;
+    return runCli([...args, '--lab', labFile(lab, { 'server.cjs': SERVER }).file, '--json'], { cwd: scratchFolder() });
+  }
+  const REHEARSE = ['rehearse', '--old', 'a', '--new', 'b', '--step-calls', '20'];
+
+  test('that serves no client is a fault, in a run too', async () => {
+    const { code, json } = await run('1 400', 'run', '--stages', 'rehearsals');
+    const [{ advice, plans }] = json().rehearsals.rehearsals;
+    expect([code, advice]).toEqual([1, 'No plan can be safe: b serves no client.']);
+    expect(plans.map(({ plan }) => plan)).toEqual(['staged', 'rolling']);
+    expect(json().findings.map(({ rule }) => rule)).toContain('rehearsal/lost-calls');
+  });
+
+  test('that fails now and then is a fault', async () => {
+    const { code, stderr } = await run('5 400', ...REHEARSE);
+    expect(code, stderr).toBe(1);
+  });
+
+  test('that only wants credentials is none', async () => {
+    expect(await run('1 401', ...REHEARSE)).toMatchObject({ code: 3, stderr: expect.stringContaining('can use b') });
+  });
+});
+
+test('one passing failure of the old build excuses no client', async () => {
+  let greetings = 0;
+  const old = await mutant(await running('dual'), {
+    request: ({ method }) => method === 'initialize' && ++greetings === 1 && { status: 503 },
+  });
+  const lab = `servers: { a: { url: "${old}" }, b: { builtin: modern } }\nbuiltinClients: [sdk-2025-11-25, sdk2-pinned]`;
+  const { code, json } = await runCli(argumentsFor(lab, '--plan', 'rolling', '--step-calls', '1', '--json'));
+  expect([code, json().advice]).toEqual([1, expect.stringContaining('b does not serve sdk-2025-11-25')]);
+});
+
+test('a server that offers nothing cannot be rehearsed', async () => {
+  const bare = await mutant(await running('dual'), {
+    answer: ({ message }) =>
+      void (message?.result?.capabilities && Object.assign(message.result, { capabilities: {} })),
+  });
+  const lab = `servers: { a: { url: "${bare}" }, b: { url: "${bare}" } }\nbuiltinClients: [sdk2-auto]`;
+  const ran = await runCli(argumentsFor(lab, '--plan', 'rollback', '--step-calls', '1'));
+  expect(ran).toMatchObject({ code: 3, stdout: '', stderr: expect.stringContaining('offers no tools') });
+});
+
+test('a recommendation names the command clients that it does not cover, in a run too', async () => {
+  const lab = `servers: { a: { builtin: dual }, b: { builtin: dual } }
+builtinClients: [sdk2-auto]
+clients: { agent: { command: "exit 1", era: dual } }
+rehearsals: [{ old: a, new: b }]`;
+  const alone = await runCli(argumentsFor(lab, '--plan', 'rolling'));
+  expect(alone.stdout.replace(/\s+/g, ' ')).toContain('lost no call. This says nothing of agent');
+  const run = await runCli(['run', '--lab', labFile(lab).file, '--stages', 'rehearsals'], { cwd: scratchFolder() });
+  expect(run.stdout.replace(/\s+/g, ' ')).toContain('use the rolling plan (not rehearsed: agent)');
+});
+
 test('a plan in which no client has anything to lose is no pass', async () => {
   const lab = builtins('legacy-2025-11-25', 'modern').replace('sdk2-auto, ', '');
   const ran = await runCli(argumentsFor(lab, '--plan', 'rollback'));
