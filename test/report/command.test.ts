@@ -127,7 +127,7 @@ describe('--accept', () => {
   test.each([
     ['- rule: modern/result-type', 'accept.yaml:1: 0.reason: This key is required.'],
     ['- { reason: x }', 'Give either a "rule" or a "cell"'],
-    ['rule: a\nreason: b', 'Expected a list'],
+    ['rule: a\nreason: b', 'Give a list'],
   ])('refuses %j before any work', async (accept, message) => {
     expect(await probe('dual', accept)).toMatchObject({
       code: 2,
