@@ -1,12 +1,10 @@
 import { setTimeout as delay } from 'node:timers/promises';
 import type { Exchange } from '../../core/exchange.ts';
 import { headerValue } from '../../core/headers.ts';
-import { whereDepth } from './nesting.ts';
+import { tooDeepAt } from './nesting.ts';
 
 const MIB = 1024 * 1024;
 const MOST_TOTAL_CHARACTERS = 128 * MIB;
-/** Code that recurses can safely follow this far. */
-const MOST_DEPTH = 256;
 const DEFAULT_PAUSE_MS = 1000;
 /** All pauses for a rate limit may add up to this many timeouts. */
 const MOST_PAUSES = 3;
@@ -53,7 +51,7 @@ export class Limits {
     const { reply } = exchange;
     if (reply === undefined) return;
     if (reply.status === 429) this.#slowDown(retryAfterMs(exchange));
-    const cutAt = whereDepth(reply.body, 0, (depth) => depth > MOST_DEPTH);
+    const cutAt = tooDeepAt(reply.body);
     if (cutAt !== undefined) Object.assign(reply, { body: reply.body.slice(0, cutAt), ending: 'too-large' });
     this.#characters += reply.body.length;
     if (this.#characters > MOST_TOTAL_CHARACTERS) {

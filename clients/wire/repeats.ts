@@ -1,11 +1,16 @@
 import { decodeExchange } from '../../core/decode.ts';
 import type { Exchange, WireReply } from '../../core/exchange.ts';
 import { referenceIn, referenceTo } from '../../core/repeats.ts';
-import { whereDepth } from './nesting.ts';
+import { tooDeepAt, whereDepth } from './nesting.ts';
 
 /** Anything shorter is recorded as it came, each time. */
 const LONG_LIST_CHARACTERS = 16 * 1024;
 const START_OF_TOOLS = /"tools"\s*:\s*(?=\[)/;
+
+/** A reply that nests too deeply is about to be cut short, so nothing may refer to it. */
+function endOfList(body: string, from: number): number | undefined {
+  return tooDeepAt(body) === undefined ? whereDepth(body, from, (depth) => depth === 0) : undefined;
+}
 
 function replaced(reply: WireReply, from: number, length: number, reference: string): WireReply {
   const body = reply.body.slice(0, from) + reference + reply.body.slice(from + length);
@@ -24,7 +29,7 @@ export class KnownLists {
     if (!found) return;
     const from = found.index + found[0].length;
     const earlier = this.#known.find(({ text }) => reply.body.slice(from, from + text.length) === text);
-    const end = earlier ? from + earlier.text.length - 1 : whereDepth(reply.body, from, (depth) => depth === 0);
+    const end = earlier ? from + earlier.text.length - 1 : endOfList(reply.body, from);
     if (end === undefined) return;
     const shorter = replaced(reply, from, end + 1 - from, referenceTo(earlier?.id ?? 0));
     // The text may have been part of something else than a result, such as a log message.

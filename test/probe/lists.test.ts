@@ -90,6 +90,14 @@ describe('a long list', () => {
     expect(judge(decodeTrace(excerpt)).findings).toEqual([]);
   });
 
+  test('that nests too deeply is refused as a short one is', async () => {
+    const deep = { ...LONG[0], extra: JSON.parse('['.repeat(300) + ']'.repeat(300)) };
+    expect(await probed(await listing('modern', () => ({ tools: [...LONG, deep] })))).toMatchObject({
+      found: [],
+      couldNotTell: expect.stringContaining('nested over 256'),
+    });
+  });
+
   test('is still compared', async () => {
     let turn = 0;
     const url = await listing('modern', () => ({ tools: LONG.slice(0, ++turn % 4 === 0 ? 9 : 10) }));
