@@ -5,14 +5,15 @@ set -eu
 uid=$(stat -c %u "$1") gid=$(stat -c %g "$1")
 shift
 umask 022
+mkdir -p /results/latest
+chown -hR "$uid:$gid" /results/latest
 if [ "$uid" = 0 ]; then
-  # Under rootless Docker the host user appears as root, and can delete another uid's files only from open folders.
+  # Under rootless Docker the host user appears as root, and can replace another uid's files only in open folders.
   uid=$(id -u node) gid=$(id -g node)
   umask 000
+  chmod -R a+rwX /results/latest
 elif [ "$(stat -c %u /results)" = 0 ]; then
   # Docker creates a missing folder as root.
   chown "$uid:$gid" /results
 fi
-mkdir -p /results/latest
-chown -hR "$uid:$gid" /results/latest
 HOME=/tmp exec setpriv --reuid "$uid" --regid "$gid" --clear-groups "$@"

@@ -141,8 +141,13 @@ deployments:
     routes: [{ era: modern, pool: modern }, { pool: legacy }]`,
     );
     await runCli(['generate'], { cwd: folder });
+    const earlier = join(folder, 'results/latest/traces');
+    mkdirSync(earlier, { recursive: true });
     const ended = await composeUp(folder, { HOSTS: '*', LAB_OPTIONS: '--only split' });
     expect(ended.code, ended.output).toBe(0);
     expect(cellOf(resultsIn(folder), 'sdk-2025-11-25/split').instances).toHaveProperty('old-2');
+    // Under rootless Docker the host user appears as root, but may change only what is theirs or open to all.
+    const { uid, mode } = statSync(earlier);
+    expect(uid === process.getuid() || (mode & 0o777) === 0o777).toBe(true);
   });
 });
