@@ -64,14 +64,16 @@ class Comparer implements Compared {
       if (after) this.compare(place, before, after);
       else if (!this.#ignores(place)) this.#note(place, 'removed', before[0]?.raw ?? '', '');
     }
-    if (olds.some(({ inner }) => inner?.size !== steady.length)) {
-      this.masked.set(where, 'its members vary on the old build');
-      return;
-    }
+    const known = new Set(olds.flatMap(placesIn));
+    const isSteady = known.size === steady.length;
+    if (!isSteady) this.masked.set(where, 'its members vary on the old build');
+    // Fields that come and go leave no room for another. Entries of a list do, and so do keys that are ids.
+    const isField = (place: string): boolean => /^\D*$/.test(place.slice(where.length));
+    if (!isSteady && !(old.kind === 'object' && [...known].every(isField))) return;
     for (const [place, { raw }] of fresh.inner ?? []) {
-      if (!old.inner?.has(place) && !this.#ignores(place)) this.#note(place, 'added', '', raw);
+      if (!known.has(place) && !this.#ignores(place)) this.#note(place, 'added', '', raw);
     }
-    this.#compareOrder(where, olds, fresh);
+    if (isSteady) this.#compareOrder(where, olds, fresh);
   }
 
   #compareOrder(where: string, olds: readonly Part[], fresh: Part): void {

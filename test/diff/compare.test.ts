@@ -63,6 +63,18 @@ test('event ids and keep-alive comments are no change, and a change of framing i
   expect(changes(olds, reply('{"a":1}'))).toEqual(['changed header content-type', 'changed body']);
 });
 
+test('a new field is seen beside one that comes and goes, but a new key is not among keys that are ids', () => {
+  const against = (...bodies) =>
+    changes(
+      bodies.slice(1).map((body) => reply(body)),
+      reply(bodies[0]),
+    );
+  const olds = ['{"r":{"a":1}}', '{"r":{"a":1,"cached":true}}'];
+  expect(against('{"r":{"a":1,"cached":true}}', ...olds)).toEqual([]);
+  expect(against('{"r":{"a":1,"leak":1}}', ...olds)).toEqual(['added r.leak']);
+  expect(against('{"r":{"j3":1}}', '{"r":{"j1":1}}', '{"r":{"j2":1}}')).toEqual([]);
+});
+
 test('of a list that is shuffled, only the order is masked', () => {
   const olds = ['{"l":["a","b"]}', '{"l":["b","a"]}'].map((body) => reply(body));
   expect(['{"l":["b","a"]}', '{"l":["a","z"]}'].map((body) => changes(olds, reply(body)))).toEqual([[], ['changed l']]);
