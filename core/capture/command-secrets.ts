@@ -6,10 +6,12 @@ type Named = [name: string, value: string | undefined];
 /** Whatever stands under such a name is a secret, however short. */
 const CREDENTIAL_NAME = /(?:token|secret|passw(?:or)?d|key|credentials?|[_-]pass|[_-]pwd|[_-]pat|webhook(?:_url)?)$/i;
 const URL_PASSWORD = /:\/\/[^\s/:@]*:([^\s/]+)@/;
+/** On the wire a bare `key` is usually data, but in a server's configuration it is a credential. */
+const JSON_KEY = /(?<=key"\s{0,8}:\s{0,8}")[^"\\]+/gi;
 
 /** The secrets inside a longer value, such as a database's URL or a header. */
 function secretsWithin(value: string): string[] {
-  const found: string[] = [];
+  const found: string[] = value.match(JSON_KEY) ?? [];
   erasePatterns(value, { secret: (secret) => found.push(secret), session: (id) => id });
   const password = URL_PASSWORD.exec(value)?.[1];
   return [...found.filter(isDistinctive), ...(password ? [password, percentDecoded(password)] : [])];

@@ -12,13 +12,17 @@ const NAME = `(${SECRET_NAME}|${SESSION_NAME})`;
 const KEY_PREFIX = 'sk-|[sr]k_(?:live|test)_|gh[pousr]_|github_pat_|glpat-|xox[a-z]-|AKIA|AIza|ntn_';
 const QUERY_NAME = '[?&](?:key|sig|(?:x-\\w+-)?signature)=';
 
-const ANY_HINT = new RegExp(`${NAME}|${QUERY_NAME}|code=|bearer |basic |eyJ|@|-----BEGIN|${KEY_PREFIX}`, 'i');
+const ANY_HINT = new RegExp(`${NAME}|${QUERY_NAME}|code=|bearer |basic |eyJ|@|curl |-----BEGIN|${KEY_PREFIX}`, 'i');
 const JSON_FIELD = new RegExp(String.raw`${NAME}("\s*:\s*")(${STRING_CONTENT})`, 'gi');
 /** The same inside a JSON string, as in a tool's text result. */
 const NESTED_FIELD = new RegExp(
   String.raw`${NAME}(\\"\s*:\s*\\")((?:[^"\\]|\\\\(?:\\.|[^"\\])|\\[^"\\]){0,65536})`,
   'gi',
 );
+/** `"tokens": […]`, at any depth of quoting. Its items may be a tokenizer's words, so only distinctive ones go. */
+const SECRET_LIST = new RegExp(String.raw`(${SECRET_NAME}s?\\{0,7}"\s{0,8}:\s{0,8}\[)([^[\]{}]{1,16384})`, 'gi');
+const LIST_ITEM = /(?<=")[\w.~+/=-]+(?=\\{0,7}")/g;
+const CURL_LOGIN = /((?:-u|--user)(?<=curl [^\n]{1,512})[ =]\\{0,7}['"]?[\w.@+-]{0,256}:)([^\s"'\\]+)/g;
 /** `token=…`, `API_KEY: …`, `'password': '…'` and `--token …`. No match holds a quote, so JSON stays JSON. */
 const ASSIGNMENT = new RegExp(
   String.raw`${NAME}((?:'?[=:] ?'?|(?<=--[\w-]{1,40}) )(?:(?:Bearer|Basic) )?)([^\s"'\\&,;<>(){}]+)`,
@@ -63,6 +67,8 @@ export function erasePatterns(text: string, finder: Finder): string {
     for (const secret of new Set([value, decoded, decoded.slice(decoded.indexOf(':') + 1)])) finder.secret(secret);
     return REDACTED;
   };
+  const hideDistinctive = (value: string): string => (isDistinctive(value) ? hide(value) : value);
+  const hideAfter = (_: string, name: string, value: string): string => name + hide(value);
   const field = (_: string, name: string, between: string, value: string): string =>
     name + between + (isSessionName(name) ? finder.session(value) : hide(value));
   return text
@@ -70,13 +76,15 @@ export function erasePatterns(text: string, finder: Finder): string {
     .replace(JSON_FIELD, field)
     .replace(NESTED_FIELD, field)
     .replace(COOKIE_LINE, (line) => line.replace(/(?<==)[^;\s]+/g, hide))
-    .replace(QUERY_KEY, (_, name: string, value: string) => name + hide(value))
+    .replace(SECRET_LIST, (_, name: string, items: string) => name + items.replace(LIST_ITEM, hideDistinctive))
+    .replace(QUERY_KEY, hideAfter)
+    .replace(CURL_LOGIN, hideAfter)
     .replace(QUOTED_ASSIGNMENT, field)
     .replace(ASSIGNMENT, (whole, name: string, between: string, value: string) =>
       // After a colon it may be prose, as in "Invalid token: expired".
       /=|'|Bearer|Basic|^ /.test(between) || isDistinctive(value) ? field(whole, name, between, value) : whole,
     )
-    .replace(SCHEME, (whole, scheme: string, value: string) => (isDistinctive(value) ? scheme + hide(value) : whole))
+    .replace(SCHEME, (_, scheme: string, value: string) => scheme + hideDistinctive(value))
     .replace(USERINFO, hide)
-    .replace(WELL_KNOWN, (value) => (isDistinctive(value) ? hide(value) : value));
+    .replace(WELL_KNOWN, hideDistinctive);
 }

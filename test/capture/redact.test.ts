@@ -1,5 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
+import { commandSecrets } from '../../core/capture/command-secrets.ts';
 import { toHar } from '../../core/capture/har.ts';
 import { fromHar } from '../../core/capture/read-har.ts';
 import { Redactor } from '../../core/capture/redact.ts';
@@ -77,6 +78,8 @@ test.each([
   `Server=db;Pwd=${KEY};AccountKey=${KEY}`,
   `DB_PASS=${KEY} SECRET_KEY_BASE=${KEY}`,
   `Basic ${KEY}==`,
+  `{"tokens":["${KEY}", "b${KEY}"]}`,
+  `curl -s -u me:${KEY} --user 'you:a${KEY}' localhost`,
   `/callback?code=${KEY}&X-Amz-Signature=a${KEY}`,
   `sk_live_${KEY} AIza${KEY} glpat-${KEY}`,
   `-----BEGIN RSA PRIVATE KEY-----\n${KEY}/+\r\n${KEY}==\n-----END RSA PRIVATE KEY-----`,
@@ -94,6 +97,8 @@ test.each([
   'Basic arithmetic',
   '["token=", "a"]',
   '{"token:":"a"}',
+  '{"tokens":["to","be"]}',
+  'docker run -u 1000:1000 shop',
 ])('%j is left alone', (text) => {
   for (const one of nestings(text)) expect(new Redactor().text(one)).toBe(one);
 });
@@ -101,6 +106,11 @@ test.each([
 test.each(['Mcp-Auth-Token', 'X-Shop-Pat'])('the header %s is a credential', (name) => {
   const sent = exchange(withHeaders(modern('tools/list'), [name, 'open-sesame']), {});
   expect(toHar(new Redactor().trace([sent]))).not.toContain('sesame');
+});
+
+test('a key in a stdio server’s JSON argument is erased where the server echoes it', () => {
+  const secrets = commandSecrets(['--config', `{"shop":{"key":"${KEY}","sort_key":"name"}}`], {}, {});
+  expect(new Redactor({ secrets }).text(`No name for ${KEY}`)).toBe('No name for [redacted]');
 });
 
 test('redaction never turns JSON into something else', () => {
@@ -117,6 +127,8 @@ test('redaction never turns JSON into something else', () => {
     'é',
     KEY,
     'Basic ',
+    's":[',
+    'curl -u a:',
     '?code=',
     '-----BEGIN PRIVATE KEY-----',
   ];
