@@ -52,10 +52,10 @@ test.concurrent('a slow start is no finding', async () => {
   expect(await probed(faulty('none', 'dual', { START_MS: '1600' }))).toMatchObject({ era: 'dual', faults: [] });
 }, 180_000);
 
-test.skipIf(!existsSync('/proc/self/schedstat'))(
+test.concurrent.skipIf(!existsSync('/proc/self/schedstat'))(
   'a slow start that refuses the fallback is a hazard, however busy the machine',
   async () => {
-    const { faults } = await probed(faulty('locks', 'dual', { DISCOVERY_MS: '2500' }));
+    const { faults } = await probed(faulty('locks', 'dual', { START_MS: '2500' }));
     expect(faults).toMatchObject([{ rule: 'stdio/late-discover', level: 'hazard' }]);
   },
   180_000,

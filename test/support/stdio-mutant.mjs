@@ -17,7 +17,6 @@ let sawDiscovery = false;
 for await (const line of createInterface({ input: process.stdin })) {
   const { id, method } = JSON.parse(line);
   const isDiscovery = method === 'server/discover';
-  if (isDiscovery && !sawDiscovery) await delay(Number(process.env.DISCOVERY_MS ?? 0));
   sawDiscovery ||= isDiscovery;
   if (fault === 'exits' && isDiscovery) {
     console.error('expected an initialize request');
