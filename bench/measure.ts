@@ -38,7 +38,7 @@ export interface TimeOptions extends ChildOptions {
 }
 
 /** Times a whole process, and samples the memory of it and its descendants. */
-export async function timeProcess(command: string, { accept = [0], ...options }: TimeOptions): Promise<Cost> {
+async function timeProcess(command: string, { accept = [0], ...options }: TimeOptions): Promise<Cost> {
   const startedAt = performance.now();
   const child = startChild(command, options);
   child.process.stdin.end();

@@ -9,7 +9,7 @@ export function referenceTo(id: unknown): string {
   return JSON.stringify([{ [SAME_AS]: id }]);
 }
 
-export function toolsIn(message: Message | undefined): unknown[] | undefined {
+function toolsIn(message: Message | undefined): unknown[] | undefined {
   const tools = asObject(message?.result)?.tools;
   return Array.isArray(tools) ? tools : undefined;
 }

@@ -67,7 +67,7 @@ export function base64Payload(headerValue: string): string | undefined {
   return /^=\?base64\?(.*)\?=$/s.exec(headerValue)?.[1];
 }
 
-export function encodeHeaderValue(value: string, toBase64: ToBase64): string {
+function encodeHeaderValue(value: string, toBase64: ToBase64): string {
   const isSafe = /^[\x20-\x7e]*$/.test(value) && value === value.trim() && base64Payload(value) === undefined;
   return isSafe ? value : base64HeaderValue(value, toBase64);
 }

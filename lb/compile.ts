@@ -7,7 +7,7 @@ import type { Deployment } from './routing.ts';
 import { obstacleIn, type Setting, type Site } from './site.ts';
 
 /** In a container of the lab's, as any user. */
-export const IN_CONTAINER: Setting = { host: '0.0.0.0', folder: '/tmp', namesInstances: true };
+const IN_CONTAINER: Setting = { host: '0.0.0.0', folder: '/tmp', namesInstances: true };
 /** For users to copy. nginx's part goes inside their `http` block. */
 export const TO_COPY: Setting = { ...IN_CONTAINER, namesInstances: false };
 

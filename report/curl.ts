@@ -54,7 +54,7 @@ interface Reproduction {
 }
 
 /** A shell command that sends the request again, unless the evidence does not hold all of it. */
-export function reproduction({ transport, request, exchange }: Evidence, other?: Evidence): Reproduction | undefined {
+function reproduction({ transport, request, exchange }: Evidence, other?: Evidence): Reproduction | undefined {
   const { method, url, headers, body } = request;
   if (isClipped(body)) return undefined;
   if (transport === 'stdio') {
@@ -89,7 +89,7 @@ function noteFor(command: string): string | undefined {
 }
 
 /** The command on as few continued lines as fit. A part is never split, so it still pastes into a shell. */
-export function commandText({ parts, note }: Reproduction, width: number): string {
+function commandText({ parts, note }: Reproduction, width: number): string {
   const lines: string[] = [];
   for (const part of parts) {
     const last = lines.at(-1);

@@ -5,7 +5,7 @@ import { RESULT_SHAPES } from '../../core/shapes.ts';
 import type { ToolCall } from '../../core/target.ts';
 import { type Ask, offers } from './asker.ts';
 
-export const MOST_PAGES = 500;
+const MOST_PAGES = 500;
 /** Four lists on each lane, and the tools again before each call. */
 export const MOST_LIST_REQUESTS = 10 * MOST_PAGES;
 const MOST_RESOURCE_BYTES = 1024 * 1024;

@@ -21,7 +21,7 @@ export interface Kind {
 }
 
 /** A dual-era client that has once been answered on the modern lane stays on it. */
-export const CLIENTS_OF: Record<Lane, Era[]> = { legacy: ['legacy'], modern: ['dual', 'modern'] };
+const CLIENTS_OF: Record<Lane, Era[]> = { legacy: ['legacy'], modern: ['dual', 'modern'] };
 
 function some(names: readonly string[]): string {
   const more = names.length - MOST_NAMED;

@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { ERAS } from '../protocol.ts';
 import { laneSchema } from './finding.ts';
 
-export const instanceKindSchema = z
+const instanceKindSchema = z
   .object({
     behaviour: z.string().describe('What these instances do, such as "answers initialize with 2025-11-25".'),
     serves: z.boolean().describe('Whether they serve the lane.'),
@@ -15,7 +15,7 @@ export const instanceKindSchema = z
   })
   .describe('Instances that answered one opening request alike.');
 
-export const laneCensusSchema = z.object({
+const laneCensusSchema = z.object({
   lane: laneSchema,
   request: z
     .string()

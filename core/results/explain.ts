@@ -22,7 +22,7 @@ const laterRequestSchema = z.object({
   instance: z.string().optional(),
 });
 
-export const DIAGNOSES = [
+const DIAGNOSES = [
   'agreed',
   'counter-offer',
   'fallback',
@@ -39,7 +39,7 @@ export const DIAGNOSES = [
   'could-not-tell',
 ] as const;
 
-export const diagnosisSchema = z.object({
+const diagnosisSchema = z.object({
   kind: z.enum(DIAGNOSES),
   summary: z.string(),
   exchange: z.int().optional().describe('Where the conversation first went wrong.'),
@@ -47,7 +47,7 @@ export const diagnosisSchema = z.object({
   request: z.string().optional().describe('A curl command for the request that should have been sent.'),
 });
 
-export const conversationSchema = z.object({
+const conversationSchema = z.object({
   client: z.string().optional(),
   server: z.string().optional(),
   url: z.string(),

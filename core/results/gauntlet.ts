@@ -36,7 +36,6 @@ export const gauntletSectionSchema = z.discriminatedUnion('status', [
 /** The document of `mcp-lab gauntlet`. */
 export const gauntletSchema = documentSchema.extend({ kind: z.literal('gauntlet'), ...tableSchema.shape });
 
-export type GauntletSection = z.infer<typeof gauntletSectionSchema>;
 export type GauntletDocument = z.infer<typeof gauntletSchema>;
 export type GauntletTable = z.infer<typeof tableSchema>;
 export type Walk = z.infer<typeof walkSchema>;

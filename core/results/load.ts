@@ -111,5 +111,4 @@ export type SessionLoad = z.infer<typeof sessionsSchema>;
 export type StateLoad = z.infer<typeof stateSchema>;
 export type Measurement = z.infer<typeof measurementSchema>;
 export type Measured = z.infer<typeof measuredSchema>;
-export type LoadSection = z.infer<typeof loadSectionSchema>;
 export type LoadDocument = z.infer<typeof loadSchema>;

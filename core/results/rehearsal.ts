@@ -48,7 +48,7 @@ const planSchema = z.object({
   timeline: z.array(tickSchema),
 });
 
-export const rehearsalSchema = z.object({
+const rehearsalSchema = z.object({
   old: z.string(),
   new: z.string(),
   balancer: z.string(),
@@ -83,5 +83,4 @@ export type StepResult = z.infer<typeof stepSchema>;
 export type Tick = z.infer<typeof tickSchema>;
 export type PlanResult = z.infer<typeof planSchema>;
 export type Rehearsal = z.infer<typeof rehearsalSchema>;
-export type RehearsalStage = z.infer<typeof rehearsalStageSchema>;
 export type RehearseDocument = z.infer<typeof rehearseDocumentSchema>;

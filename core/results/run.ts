@@ -98,7 +98,7 @@ const deviationSchema = z.object({
   status: z.enum(['seen', 'stale', 'untested']).describe('A stale entry no longer matches, and fails the run.'),
 });
 
-export const provenanceSchema = z.object({
+const provenanceSchema = z.object({
   date: z.iso.datetime(),
   commit: z.string().optional().describe('Of the repository that holds the lab file.'),
   seed: z.int(),

@@ -31,7 +31,7 @@ function totalsBy<T extends { count: number }>(
   return Object.fromEntries(totals.toSorted(([one], [other]) => one.localeCompare(other)));
 }
 
-export function shareOf<T extends { count: number }>(items: readonly T[], isHit: (item: T) => boolean): Share {
+function shareOf<T extends { count: number }>(items: readonly T[], isHit: (item: T) => boolean): Share {
   const [count, of] = [total(items.filter(isHit)), total(items)];
   return { count, of, interval: shareInterval(count, of) };
 }

@@ -7,7 +7,7 @@ export type Place = Partial<
 
 const currentPlace = (): Place => Object.fromEntries(new URLSearchParams(location.hash.slice(1)));
 
-export function linkTo(place: Place): string {
+function linkTo(place: Place): string {
   const chosen = Object.entries(place).filter(([, value]) => value);
   return `#${new URLSearchParams(chosen).toString().replaceAll('%2F', '/').replaceAll('%2C', ',')}`;
 }
