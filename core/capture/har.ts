@@ -1,12 +1,7 @@
 import type { Entry, Header } from 'har-format';
 import manifest from '../../package.json' with { type: 'json' };
-import type { Exchange, HeaderLine, WireReply } from '../exchange.ts';
+import type { Exchange, HeaderLine } from '../exchange.ts';
 import { headerValue } from '../headers.ts';
-
-/** What HAR has no field for, kept under the custom key `_mcpLab`. */
-export type Extension = Omit<Exchange, 'request' | 'reply' | 'durationMs'> & {
-  reply?: Omit<WireReply, 'status' | 'headers' | 'body'>;
-};
 
 const CREATOR = JSON.stringify({ name: manifest.name, version: manifest.version });
 
@@ -48,6 +43,7 @@ function entryOf({ request, reply, durationMs, ...rest }: Exchange): Entry {
     },
     cache: {},
     timings: { send: 0, wait, receive: durationMs - wait },
+    // What HAR has no field for.
     _mcpLab: reply ? { ...rest, reply: replyRest } : rest,
   };
 }

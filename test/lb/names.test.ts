@@ -47,13 +47,15 @@ describe.each(BALANCERS)('%s', (kind) => {
     }
     expect(answered).toEqual(POOLS);
   });
+});
 
-  test.skipIf(isMissing || kind === 'nginx')(
+describe.each(['embedded', 'haproxy'])('a cutover on %s', (kind) => {
+  test.skipIf(kind === 'haproxy' && lacks(kind))(
     'keeps a build out of the pool of a replica that has its name',
     async () => {
       const old = await Promise.all(['shop-1', 'shop-2'].map((name) => instanceNamed(name, 'shop')));
       const cutover = { name: 'mcp', old, new: [await instanceNamed('shop-2-1', 'shop-2')] };
-      const { url, close } = await startSwitchboard(kind as 'haproxy', cutover);
+      const { url, close } = await startSwitchboard(kind, cutover);
       onTestFinished(close);
       const answered = new Set();
       for (let asked = 0; asked < 6; asked++) answered.add((await send(url)).text);
