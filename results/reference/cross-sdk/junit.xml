@@ -385,21 +385,21 @@
   </testsuite>
   <testsuite name="matrix.three-languages-mixed" tests="17" failures="0" errors="0" skipped="0">
     <testcase classname="matrix.three-languages-mixed" name="sdk-2024-11-05/three-languages-mixed"><system-out>intermittent (2 of 20), as expected</system-out></testcase>
-    <testcase classname="matrix.three-languages-mixed" name="sdk-2025-03-26/three-languages-mixed"><system-out>intermittent (5 of 20), as expected</system-out></testcase>
-    <testcase classname="matrix.three-languages-mixed" name="sdk-2025-06-18/three-languages-mixed"><system-out>intermittent (6 of 20), as expected</system-out></testcase>
-    <testcase classname="matrix.three-languages-mixed" name="sdk-2025-11-25/three-languages-mixed"><system-out>intermittent (3 of 20), as expected</system-out></testcase>
+    <testcase classname="matrix.three-languages-mixed" name="sdk-2025-03-26/three-languages-mixed"><system-out>intermittent (8 of 20), as expected</system-out></testcase>
+    <testcase classname="matrix.three-languages-mixed" name="sdk-2025-06-18/three-languages-mixed"><system-out>intermittent (5 of 20), as expected</system-out></testcase>
+    <testcase classname="matrix.three-languages-mixed" name="sdk-2025-11-25/three-languages-mixed"><system-out>intermittent (4 of 20), as expected</system-out></testcase>
     <testcase classname="matrix.three-languages-mixed" name="sdk-http-sse/three-languages-mixed"><system-out>refused, as expected</system-out></testcase>
-    <testcase classname="matrix.three-languages-mixed" name="sdk2-default/three-languages-mixed"><system-out>intermittent (3 of 20), as expected</system-out></testcase>
-    <testcase classname="matrix.three-languages-mixed" name="sdk2-auto/three-languages-mixed"><system-out>intermittent (7 of 20), as expected</system-out></testcase>
-    <testcase classname="matrix.three-languages-mixed" name="sdk2-pinned/three-languages-mixed"><system-out>intermittent (8 of 20), as expected</system-out></testcase>
-    <testcase classname="matrix.three-languages-mixed" name="py1-client/three-languages-mixed"><system-out>intermittent (1 of 20), as expected</system-out></testcase>
+    <testcase classname="matrix.three-languages-mixed" name="sdk2-default/three-languages-mixed"><system-out>intermittent (2 of 20), as expected</system-out></testcase>
+    <testcase classname="matrix.three-languages-mixed" name="sdk2-auto/three-languages-mixed"><system-out>intermittent (8 of 20), as expected</system-out></testcase>
+    <testcase classname="matrix.three-languages-mixed" name="sdk2-pinned/three-languages-mixed"><system-out>intermittent (4 of 20), as expected</system-out></testcase>
+    <testcase classname="matrix.three-languages-mixed" name="py1-client/three-languages-mixed"><system-out>intermittent (6 of 20), as expected</system-out></testcase>
     <testcase classname="matrix.three-languages-mixed" name="py1-sse-client/three-languages-mixed"><system-out>refused, as expected</system-out></testcase>
-    <testcase classname="matrix.three-languages-mixed" name="py2-legacy/three-languages-mixed"><system-out>intermittent (2 of 20), as expected</system-out></testcase>
-    <testcase classname="matrix.three-languages-mixed" name="py2-auto/three-languages-mixed"><system-out>intermittent (9 of 20), as expected</system-out></testcase>
+    <testcase classname="matrix.three-languages-mixed" name="py2-legacy/three-languages-mixed"><system-out>intermittent (1 of 20), as expected</system-out></testcase>
+    <testcase classname="matrix.three-languages-mixed" name="py2-auto/three-languages-mixed"><system-out>intermittent (5 of 20), as expected</system-out></testcase>
     <testcase classname="matrix.three-languages-mixed" name="py2-pinned/three-languages-mixed"><system-out>intermittent (8 of 20), as expected</system-out></testcase>
-    <testcase classname="matrix.three-languages-mixed" name="go1.6-client/three-languages-mixed"><system-out>intermittent (5 of 20), as expected</system-out></testcase>
-    <testcase classname="matrix.three-languages-mixed" name="go1.9-legacy/three-languages-mixed"><system-out>intermittent (3 of 20), as expected</system-out></testcase>
-    <testcase classname="matrix.three-languages-mixed" name="go1.9-auto/three-languages-mixed"><system-out>intermittent (10 of 20), as expected</system-out></testcase>
+    <testcase classname="matrix.three-languages-mixed" name="go1.6-client/three-languages-mixed"><system-out>intermittent (3 of 20), as expected</system-out></testcase>
+    <testcase classname="matrix.three-languages-mixed" name="go1.9-legacy/three-languages-mixed"><system-out>intermittent (2 of 20), as expected</system-out></testcase>
+    <testcase classname="matrix.three-languages-mixed" name="go1.9-auto/three-languages-mixed"><system-out>intermittent (9 of 20), as expected</system-out></testcase>
     <testcase classname="matrix.three-languages-mixed" name="go1.9-sse-client/three-languages-mixed"><system-out>refused, as expected</system-out></testcase>
   </testsuite>
   <testsuite name="gauntlet" tests="267" failures="0" errors="0" skipped="186">
