@@ -1,7 +1,7 @@
 import type { IncomingMessage } from 'node:http';
 import type { Transform } from 'node:stream';
 import { StringDecoder } from 'node:string_decoder';
-import { constants, createBrotliDecompress, createUnzip } from 'node:zlib';
+import { constants, createBrotliDecompress, createUnzip, createZstdDecompress } from 'node:zlib';
 import { messageOf } from '../core/errors.ts';
 import type { Ending, HeaderLine, TransportFailure, WireReply } from '../core/exchange.ts';
 import { headerLines, headerValues, mediaType } from '../core/headers.ts';
@@ -37,6 +37,7 @@ function decompressorFor(headers: readonly HeaderLine[]): Transform | undefined 
   // With these flush modes a body that was cut short still gives the text that it holds.
   if (encoding === 'br') return createBrotliDecompress({ finishFlush: constants.BROTLI_OPERATION_FLUSH });
   if (encoding === 'gzip' || encoding === 'deflate') return createUnzip({ finishFlush: constants.Z_SYNC_FLUSH });
+  if (encoding === 'zstd') return createZstdDecompress({ finishFlush: constants.ZSTD_e_flush });
   return undefined;
 }
 
@@ -50,21 +51,19 @@ export function recordReply(incoming: IncomingMessage, options: RecordingOptions
   const decompressor = decompressorFor(headers);
   const decoder = new StringDecoder();
   let room = mostBytes;
-  let resolve: ((reply: WireReply) => void) | undefined;
-  const done = new Promise<WireReply>((settle) => {
-    resolve = settle;
-  });
+  let hasStopped = false;
+  const { promise: done, resolve } = Promise.withResolvers<WireReply>();
 
   function stop(ending: Ending): void {
-    if (resolve === undefined) return;
+    if (hasStopped) return;
     reply.ending = ending;
     decompressor?.destroy();
+    hasStopped = true;
     resolve(reply);
-    resolve = undefined;
   }
 
   function take(bytes: Buffer): void {
-    if (resolve === undefined) return;
+    if (hasStopped) return;
     const text = decoder.write(bytes.subarray(0, room));
     room -= bytes.length;
     reply.body += text;

@@ -1,6 +1,6 @@
 import { once } from 'node:events';
 import { createServer as createTcpServer } from 'node:net';
-import { brotliCompressSync, gzipSync } from 'node:zlib';
+import { brotliCompressSync, gzipSync, zstdCompressSync } from 'node:zlib';
 import { expect, onTestFinished, test } from 'vitest';
 import { headerValues } from '../../core/headers.ts';
 import { startTap } from '../../lb/tap.ts';
@@ -107,6 +107,7 @@ test('an HTTP+SSE endpoint given in full leads back to the tap, even when it arr
 test.each([
   ['gzip', gzipSync],
   ['br', brotliCompressSync],
+  ['zstd', zstdCompressSync],
 ])('a %s body is passed on as it is, and recorded as text', async (encoding, compress) => {
   const tap = await tapped((_, outgoing) =>
     outgoing.writeHead(200, { 'Content-Encoding': encoding }).end(compress('plain')),

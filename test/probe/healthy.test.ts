@@ -1,4 +1,4 @@
-import { brotliCompressSync, gzipSync } from 'node:zlib';
+import { brotliCompressSync, gzipSync, zstdCompressSync } from 'node:zlib';
 import { describe, expect, test } from 'vitest';
 import { findEra } from '../../clients/probe/probe.ts';
 import { BUILDS } from '../../servers/builds.ts';
@@ -76,6 +76,7 @@ const compressing = (encoding: string, compress: (text: string) => Buffer): Muta
 const LEGAL_PROXIES: Record<string, Mutation> = {
   gzip: compressing('gzip', gzipSync),
   brotli: compressing('br', brotliCompressSync),
+  zstd: compressing('zstd', zstdCompressSync),
   'JSON with a charset, indented': {
     answer: ({ status, headers, message }) =>
       message && {
