@@ -8,11 +8,11 @@ from collections.abc import Awaitable, Callable
 from contextlib import AbstractAsyncContextManager
 from typing import Any
 
-Json = dict[str, Any]
-Emit = Callable[[str], None]
+type Json = dict[str, Any]
+type Emit = Callable[[str], None]
 # Given the connect request and a way to report events, it yields the SDK's client and the result of connecting.
-Open = Callable[[Json, Emit], AbstractAsyncContextManager[tuple[Any, Json]]]
-Watch = Callable[[Any], Awaitable[object]]
+type Open = Callable[[Json, Emit], AbstractAsyncContextManager[tuple[Any, Json]]]
+type Watch = Callable[[Any], Awaitable[object]]
 
 
 def write(**message: object) -> None:

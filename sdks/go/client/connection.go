@@ -3,6 +3,7 @@ package main
 import (
 	"context"
 	"os"
+	"strings"
 	"sync/atomic"
 
 	"github.com/modelcontextprotocol/go-sdk/mcp"
@@ -73,13 +74,13 @@ func (c *connection) call(r request) (object, error) {
 	if err != nil {
 		return nil, err
 	}
-	text := ""
+	var text strings.Builder
 	for _, block := range result.Content {
 		if block, isText := block.(*mcp.TextContent); isText {
-			text += block.Text
+			text.WriteString(block.Text)
 		}
 	}
-	return object{"text": text, "isError": result.IsError}, nil
+	return object{"text": text.String(), "isError": result.IsError}, nil
 }
 
 func (c *connection) perform(r request) (any, error) {
