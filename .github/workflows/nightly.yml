@@ -19,19 +19,23 @@ jobs:
       matrix:
         run: [locked, newest, cross-sdk]
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v7
         with:
           persist-credentials: false
-      - uses: actions/setup-node@v4
+      - uses: actions/setup-node@v7
         with:
-          node-version: 24
-      - uses: actions/setup-go@v5
+          node-version: 26
+      - uses: actions/setup-python@v7
+        if: matrix.run == 'cross-sdk'
+        with:
+          python-version-file: .python-version
+      - uses: actions/setup-go@v7
         if: matrix.run == 'cross-sdk'
         with:
           go-version-file: sdks/go/go.mod
           cache-dependency-path: sdks/go/*.sum
       - name: Restore the last night's results
-        uses: actions/cache/restore@v4
+        uses: actions/cache/restore@v6
         with:
           path: site/${{ matrix.run }}
           key: nightly-${{ matrix.run }}-${{ github.run_id }}-${{ github.run_attempt }}
@@ -43,12 +47,12 @@ jobs:
       - if: matrix.run == 'cross-sdk'
         run: .ci/nightly cross-sdk
       - if: ${{ !cancelled() }}
-        uses: actions/cache/save@v4
+        uses: actions/cache/save@v6
         with:
           path: site/${{ matrix.run }}
           key: nightly-${{ matrix.run }}-${{ github.run_id }}-${{ github.run_attempt }}
       - if: ${{ !cancelled() }}
-        uses: actions/upload-artifact@v4
+        uses: actions/upload-artifact@v7
         with:
           name: results-${{ matrix.run }}
           path: site
@@ -58,18 +62,18 @@ jobs:
     runs-on: ubuntu-latest
     timeout-minutes: 10
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v7
         with:
           persist-credentials: false
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v7
         with:
           repository: modelcontextprotocol/modelcontextprotocol
           path: .spec
           sparse-checkout: schema
           persist-credentials: false
-      - uses: actions/setup-node@v4
+      - uses: actions/setup-node@v7
         with:
-          node-version: 24
+          node-version: 26
       - run: npm ci --ignore-scripts
       - run: npm run check:spec -- .spec/schema
 
@@ -87,17 +91,17 @@ jobs:
       name: github-pages
       url: ${{ steps.pages.outputs.page_url }}
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v7
         with:
           persist-credentials: false
-      - uses: actions/download-artifact@v4
+      - uses: actions/download-artifact@v8
         with:
           pattern: results-*
           merge-multiple: true
           path: site
       - run: .ci/nightly index
-      - uses: actions/upload-pages-artifact@v3
+      - uses: actions/upload-pages-artifact@v5
         with:
           path: site
       - id: pages
-        uses: actions/deploy-pages@v4
+        uses: actions/deploy-pages@v5

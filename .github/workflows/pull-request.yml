@@ -16,30 +16,29 @@ jobs:
   checks:
     runs-on: ubuntu-latest
     timeout-minutes: 45
-    strategy:
-      fail-fast: false
-      matrix:
-        node: ["20.19", "24"]
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v7
         with:
           persist-credentials: false
       # Pinned, so that a change to the specification fails the nightly run and not an unrelated pull request.
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v7
         with:
           repository: modelcontextprotocol/modelcontextprotocol
           ref: b0f60ba5409db7a6582440a7b473cc0398890f15
           path: .spec
           sparse-checkout: schema
           persist-credentials: false
-      - uses: actions/setup-node@v4
+      - uses: actions/setup-node@v7
         with:
-          node-version: ${{ matrix.node }}
-      - uses: actions/setup-go@v5
+          node-version: 26
+      - uses: actions/setup-python@v7
+        with:
+          python-version-file: .python-version
+      - uses: actions/setup-go@v7
         with:
           go-version-file: sdks/go/go.mod
           cache-dependency-path: sdks/go/*.sum
-      - uses: mamba-org/setup-micromamba@v2
+      - uses: mamba-org/setup-micromamba@v3
       - run: .ci/run
         env:
           MCP_SPEC_DIR: .spec/schema
@@ -48,9 +47,12 @@ jobs:
     runs-on: ubuntu-latest
     timeout-minutes: 10
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v7
         with:
           persist-credentials: false
+      - uses: actions/setup-node@v7
+        with:
+          node-version: 26
       - uses: ./
         with:
           lab: test/package/healthy.yaml
