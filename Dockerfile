@@ -7,7 +7,7 @@ COPY package*.json ./
 # An installed copy of the package has no lock file, and comes with dist/ already built.
 RUN if [ -f package-lock.json ]; then npm ci --ignore-scripts; else npm install --omit=dev --ignore-scripts; fi
 COPY . .
-RUN if [ ! -d dist ]; then node scripts/build.mjs && npm prune --omit=dev --ignore-scripts; fi \
+RUN if [ ! -d dist ]; then node scripts/build.ts && npm prune --omit=dev --ignore-scripts; fi \
  && find . -path ./node_modules -prune -o ! -type l -exec chmod a+rX {} +
 
 FROM node:24-slim

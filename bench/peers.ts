@@ -4,7 +4,6 @@ import { packagePath } from '../system/paths.ts';
 
 /** The script of a peer tool, installed on first use. */
 export function peer(name: 'conformance' | 'mcp-inspector'): string {
-  if (Number.parseInt(process.versions.node, 10) < 22) throw new Error(`${name} needs Node 22 or later.`);
   const link = packagePath(`bench/peers/node_modules/.bin/${name}`);
   if (!existsSync(link))
     execSync('npm ci --ignore-scripts', { cwd: packagePath('bench/peers'), stdio: ['ignore', 2, 2] });

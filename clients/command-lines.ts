@@ -5,7 +5,7 @@ import { describeExit, startChild } from '../system/child.ts';
 import { onLines } from '../system/lines.ts';
 import type { ClientCommand } from './command.ts';
 import { sdkWalker } from './journey.ts';
-import { type Deferred, deferred, OutOfPatience, patiently } from './patience.ts';
+import { OutOfPatience, patiently } from './patience.ts';
 import type { Connection, CreateConnection } from './sdk/connection.ts';
 import type { Walker } from './subject.ts';
 
@@ -42,8 +42,8 @@ class Driver {
   readonly handlers = new Map<number, Handlers>();
   readonly #command;
   readonly #child;
-  readonly #ready = deferred<void>();
-  readonly #pending = new Map<number, Deferred<unknown> & { connection: number }>();
+  readonly #ready = Promise.withResolvers<void>();
+  readonly #pending = new Map<number, PromiseWithResolvers<unknown> & { connection: number }>();
   #ended: CouldNotTell | undefined;
   #lastId = 0;
 
@@ -83,7 +83,7 @@ class Driver {
   async ask<Op extends Operation>(connection: number, op: Op, fields = {}): Promise<z.infer<(typeof RESULTS)[Op]>> {
     if (this.#ended) throw this.#ended;
     const id = this.nextId();
-    const reply = { ...deferred<unknown>(), connection };
+    const reply = { ...Promise.withResolvers<unknown>(), connection };
     this.#pending.set(id, reply);
     this.#child.process.stdin.write(`${JSON.stringify({ id, connection, op, ...fields })}\n`);
     const { data, error } = RESULTS[op].safeParse(await reply.promise.finally(() => this.#pending.delete(id)));

@@ -3,7 +3,6 @@ import { setTimeout as delay } from 'node:timers/promises';
 import { type Feature, PROMPT, RESOURCE, TOOL } from '../core/catalogue.ts';
 import type { JsonObject } from '../core/jsonrpc.ts';
 import type { ToolCall } from '../core/target.ts';
-import { deferred } from './patience.ts';
 import type { Connection } from './sdk/connection.ts';
 
 export interface Trial {
@@ -56,7 +55,7 @@ async function elicitation({ connection, backgroundError }: Trial): Promise<void
 
 /** A client opens its stream in the background, so the first announcement may come too early for it. */
 async function listChanged({ connection, backgroundError, isOver }: Trial): Promise<void> {
-  const heard = deferred<true>();
+  const heard = Promise.withResolvers<true>();
   await connection.watchTools(() => heard.resolve(true));
   const outcome = unless(backgroundError(/Failed to open SSE stream/), heard.promise);
   outcome.catch(() => {});

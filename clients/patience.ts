@@ -8,7 +8,7 @@ export class OutOfPatience extends Error {}
  * so a stall of the lab's own is not taken for a silent peer.
  */
 export function patiently<Result>(work: Promise<Result>, timeoutMs: number, signal?: AbortSignal): Promise<Result> {
-  const { promise, resolve, reject } = deferred<Result>();
+  const { promise, resolve, reject } = Promise.withResolvers<Result>();
   let waitedMs = 0;
   const ticker = setInterval(() => {
     waitedMs += TICK_MS;
@@ -22,17 +22,4 @@ export function patiently<Result>(work: Promise<Result>, timeoutMs: number, sign
     clearInterval(ticker);
     signal?.removeEventListener('abort', abort);
   });
-}
-
-export interface Deferred<Value> {
-  promise: Promise<Value>;
-  resolve(value: Value): void;
-  reject(reason: unknown): void;
-}
-
-/** `Promise.withResolvers`, which Node 20 lacks. */
-export function deferred<Value>(): Deferred<Value> {
-  const parts = {} as Deferred<Value>;
-  parts.promise = new Promise<Value>((resolve, reject) => Object.assign(parts, { resolve, reject }));
-  return parts;
 }

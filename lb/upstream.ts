@@ -31,8 +31,8 @@ function flatHeaders({ method, body }: Call, headers: readonly HeaderLine[]): st
 
 export async function openUpstream({ protocol, hostname, port }: URL): Promise<Upstream> {
   const Pool = protocol === 'https:' ? (await import('node:https')).Agent : Agent;
-  const kept = new Pool({ keepAlive: true, timeout: IDLE_MS, noDelay: true });
-  const fresh = new Pool({ noDelay: true });
+  const kept = new Pool({ keepAlive: true, timeout: IDLE_MS });
+  const fresh = new Pool();
   const host = hostname.replace(/^\[|\]$/g, '');
   // Node takes the name for TLS from a Host header only when headers are an object.
   const servername = /^[\d.]+$|:/.test(host) ? '' : host;

@@ -1,4 +1,4 @@
-// Takes the README's picture: `node scripts/run.mjs scripts/picture.ts [RESULTS] [PICTURE]`.
+// Takes the README's picture: `node scripts/picture.ts [RESULTS] [PICTURE]`.
 import { chromium } from 'playwright-core';
 import { runFiles } from '../report/run/files.ts';
 import { readResults } from '../report/run/read.ts';

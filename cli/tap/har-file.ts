@@ -55,7 +55,7 @@ export class HarFile {
     const length = Buffer.byteLength(lasting) + Buffer.byteLength(passing);
     // Spaces cover what is left of a longer ending, so that one write goes from valid JSON to valid JSON.
     const bytes = Buffer.from(lasting + passing + ' '.repeat(Math.max(0, this.#size - this.#settled - length)));
-    for (let done = 0; done < bytes.length; ) {
+    for (let done = 0; done < bytes.length;) {
       done += writeSync(this.#descriptor, bytes, done, bytes.length - done, this.#settled + done);
     }
     this.#size = this.#settled + length;

@@ -137,7 +137,7 @@ class HttpWire implements Wire {
   /** Sends a request through any redirects, rate limits and shed load, recording each hop. */
   async #follow(draft: Draft, options: SendOptions): Promise<Decoded> {
     const asked = options.url ?? this.#url.href;
-    for (let redirects = 0, retries = 0; ; ) {
+    for (let redirects = 0, retries = 0; ;) {
       const { decoded, isShed } = await this.#throttle.run(() => this.#ifAdmitted(draft, options));
       const next = redirectOf(decoded.exchange);
       if (next !== undefined && ++redirects <= MOST_REDIRECTS) this.#moved.set(asked, next);

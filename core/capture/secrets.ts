@@ -69,7 +69,7 @@ function distinctiveEraser(secret: string, standIn = REDACTED): Eraser {
 /** A short or word-like secret is erased as a whole word, and in JSON only from values that the protocol does not read. */
 function wordEraser(secret: string): Eraser {
   const forms = textForms(secret);
-  const choice = forms.map((form) => form.replace(/[^\w\s]/g, '\\$&')).join('|');
+  const choice = forms.map(RegExp.escape).join('|');
   const word = new RegExp(`(?<![\\w[\\\\-])(?:${choice})(?![\\w-])|(?<=\\\\[nrt])(?:${choice})(?![\\w-])`, 'g');
   const erase: Eraser = (text) => text.replace(word, REDACTED);
   const eraseValues: Eraser = (json) =>

@@ -44,9 +44,7 @@ async function runSuite(program: string, url: string, revision: string, signal?:
     const exit = await child.exited;
     const outcomes = await readOutcomes(folder, revision);
     if (outcomes.size > 0 && !wasStopped && exit.signal === null) return outcomes;
-    throw new CouldNotTell(
-      `It ${describeExit(exit)} without finishing (it needs Node 22). ${child.lastErrors().slice(-300)}`,
-    );
+    throw new CouldNotTell(`It ${describeExit(exit)} without finishing. ${child.lastErrors().slice(-300)}`);
   } finally {
     clearTimeout(timer);
     signal?.removeEventListener('abort', stop);

@@ -1,7 +1,6 @@
 // The traffic of a plan: clients that stay connected and call, and clients that keep arriving.
 import { setTimeout as delay } from 'node:timers/promises';
 import pLimit, { type LimitFunction } from 'p-limit';
-import { deferred } from '../../clients/patience.ts';
 import type { SdkClient } from '../../clients/sdk/clients.ts';
 import type { Exchange } from '../../core/exchange.ts';
 import { type Abilities, abilitiesOf, lostSince } from './abilities.ts';
@@ -53,7 +52,7 @@ export class Crowd {
   readonly #pauseMs: number;
   /** The calls that the step still wants, from whichever clients. */
   #wanted = 0;
-  #wake = deferred<void>();
+  #wake = Promise.withResolvers<void>();
   #isOver = false;
   #fault: unknown;
 
@@ -132,7 +131,7 @@ export class Crowd {
     for (const resident of this.residents) resident.owes = calls > 0 ? LEAST_CALLS : 0;
     for (const loop of this.#arrivals) loop.owes = arrivals;
     this.#wake.resolve();
-    this.#wake = deferred();
+    this.#wake = Promise.withResolvers();
   }
 
   async #until(isDone: () => boolean): Promise<void> {

@@ -1,7 +1,7 @@
 // One real SDK client, from connect to close, behind a tap of its own.
 import { callForText } from '../../clients/features.ts';
 import { backgroundErrors } from '../../clients/journey.ts';
-import { deferred, patiently } from '../../clients/patience.ts';
+import { patiently } from '../../clients/patience.ts';
 import type { SdkClient } from '../../clients/sdk/clients.ts';
 import type { Connection, Listing } from '../../clients/sdk/connection.ts';
 import { decodeExchange } from '../../core/decode.ts';
@@ -73,7 +73,7 @@ export async function visit(client: SdkClient, { target, hasCatalogue, signal, o
   const createConnection = await client.load();
   const seen: Visitor['seen'] = {};
   let recent: Exchange[] = [];
-  let lost = deferred<Error>();
+  let lost = Promise.withResolvers<Error>();
   const tap = await startTap(target, {
     keep: false,
     onStart(exchange) {
@@ -91,7 +91,7 @@ export async function visit(client: SdkClient, { target, hasCatalogue, signal, o
   const connection = createConnection(tap.url, { elicitation: hasCatalogue, onError: errors.add });
 
   async function attempt(work: () => Promise<unknown>): Promise<Mishap | undefined> {
-    [recent, lost] = [[], deferred()];
+    [recent, lost] = [[], Promise.withResolvers()];
     try {
       await patiently(Promise.race([work(), lost.promise.then((error) => Promise.reject(error))]), PATIENCE_MS, signal);
       return undefined;

@@ -29,7 +29,7 @@ export function ask(draft: Draft, conversation: Sent[] = [], deliberate?: string
   let sent = transmit(draft);
   if (sent.response.status === 429) {
     respectLimit(sent.response);
-    for (let waited = 0; waited < LONGEST_PAUSE_SECONDS && isPaused(); ) waited++;
+    for (let waited = 0; waited < LONGEST_PAUSE_SECONDS && isPaused();) waited++;
     if (!isPaused()) sent = transmit(draft);
   }
   conversation.push({ ...sent, deliberate });
@@ -62,7 +62,7 @@ function findClients(): Era[] {
 function listTools(): unknown[] {
   const tools: unknown[] = [];
   let cursor: string | undefined;
-  for (let pages = 0, refusals = 0; pages < MOST_PAGES && refusals < TRIES; ) {
+  for (let pages = 0, refusals = 0; pages < MOST_PAGES && refusals < TRIES;) {
     const { result, sessionIssued } = ask(modernRequest(1, 'tools/list', { toBase64, params: { cursor } }));
     if (sessionIssued !== undefined) end({ version: NEWEST_LEGACY, id: sessionIssued }, []);
     if (!Array.isArray(result?.tools)) {

@@ -1,6 +1,6 @@
 // Bundles the project's own code into a flat dist/. Dependencies stay as npm installed them, so the SDKs are unpatched.
 import { readdirSync } from 'node:fs';
-import { build } from 'esbuild';
+import { build, type Plugin } from 'esbuild';
 
 const programs = {
   'mcp-lab': 'cli/main.ts',
@@ -10,7 +10,7 @@ const programs = {
 
 // Importing a built-in as an ES module runs all its lazy getters. For node:http that loads a whole HTTP library that
 // nothing here uses, at a tenth of a probe's time and memory.
-const lazyBuiltins = {
+const lazyBuiltins: Plugin = {
   name: 'lazy-builtins',
   setup(builder) {
     builder.onResolve({ filter: /^node:/ }, ({ path, kind }) =>
@@ -22,23 +22,20 @@ const lazyBuiltins = {
   },
 };
 
-export function bundle(entryPoints) {
-  return build({
-    entryPoints,
-    outdir: 'dist',
-    bundle: true,
-    splitting: true,
-    packages: 'external',
-    plugins: [lazyBuiltins],
-    platform: 'node',
-    format: 'esm',
-    target: 'node20.19',
-    logLevel: 'warning',
-  });
-}
-
 // dist/ is not emptied first, because another run may be using it.
-await bundle(programs);
+await build({
+  entryPoints: programs,
+  outdir: 'dist',
+  bundle: true,
+  splitting: true,
+  packages: 'external',
+  plugins: [lazyBuiltins],
+  platform: 'node',
+  format: 'esm',
+  // The image's Node, which is older than the one that package.json asks for.
+  target: 'node24',
+  logLevel: 'warning',
+});
 
 // Each k6 scenario becomes one file that imports only k6, which is what an installed package and the k6 operator need.
 await build({
