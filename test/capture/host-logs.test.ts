@@ -1,6 +1,6 @@
 // The lines have the shapes that each program writes.
 import { inspect } from 'node:util';
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { withPrintedAsJson } from '../../core/capture/printed.ts';
 import { explainText } from '../../lab/explain.ts';
@@ -63,10 +63,10 @@ describe('messages that were printed as objects', () => {
     expect(gist(HEALTHY.map((one) => `[gateway] Response: ${inspect(one)}`).join('\n'))).toMatchObject(CLEAN);
   });
 
-  test('any message that Node prints in full comes back the same', () => {
+  test('any message that Node prints in full comes back the same', async () => {
     const text = fc.string({ unit: fc.constantFrom(...'ab \'"`\\\n{}[]():,+é\x01'), maxLength: 120 });
     const value = fc.oneof(text, fc.integer(), fc.boolean(), fc.array(text, { maxLength: 3 }));
-    fc.assert(
+    await fc.assert(
       fc.property(fc.dictionary(text, value, { noNullPrototype: true }), (result) => {
         const message = rpc({ id: 1, result });
         expect(JSON.parse(withPrintedAsJson(inspect(message, { depth: null })))).toEqual(message);

@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { toHar } from '../../core/capture/har.ts';
 import { readCapture } from '../../core/capture/read.ts';
@@ -75,8 +75,8 @@ const PIECES = [
 ];
 const splice = fc.tuple(fc.nat(), fc.nat(40), fc.oneof(fc.constantFrom(...PIECES), fc.string()));
 
-test('no damage to the text of a capture crashes a reader', () => {
-  fc.assert(
+test('no damage to the text of a capture crashes a reader', async () => {
+  await fc.assert(
     fc.property(fc.constantFrom(...FORMS), fc.array(splice, { maxLength: 6 }), (form, splices) => {
       const damaged = splices.reduce(
         (text, [at, cut, put]) => text.slice(0, at % text.length) + put + text.slice((at % text.length) + cut),
@@ -95,9 +95,9 @@ function withValueReplaced(json: string, position: number, replacement: unknown)
   return JSON.stringify(JSON.parse(json, (_, value) => (seen++ === position % values ? replacement : value)));
 }
 
-test('no value in the wrong place, in a message or in a HAR file, crashes a reader or a rule', () => {
+test('no value in the wrong place, in a message or in a HAR file, crashes a reader or a rule', async () => {
   const odd = fc.oneof(fc.jsonValue({ maxDepth: 2 }), fc.constant({ toString: 1 }));
-  fc.assert(
+  await fc.assert(
     fc.property(fc.constantFrom(...FORMS), fc.nat(), fc.nat(9), odd, (form, position, which, value) => {
       const trace = healthy();
       expect(outputsOf(withValueReplaced(toHar(trace), position, value))).not.toBe('');
@@ -120,9 +120,9 @@ const PLACES = [
   (one, secret) => editBody(one, (message) => Object.assign(message, { params: { clientSecret: secret } })),
 ];
 
-test('no planted secret reaches any output, though the server echoes it', () => {
+test('no planted secret reaches any output, though the server echoes it', async () => {
   const secrets = fc.stringMatching(/^[\w+/.~-]{8,40}$/).map((middle) => `Zq7${middle}x`);
-  fc.assert(
+  await fc.assert(
     fc.property(fc.constantFrom(...FORMS), fc.constantFrom(...PLACES), secrets, (form, plant, secret) => {
       const refused = listTools(NEW, undefined, {
         status: 400,

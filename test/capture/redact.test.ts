@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { commandSecrets } from '../../core/capture/command-secrets.ts';
 import { toHar } from '../../core/capture/har.ts';
@@ -113,7 +113,7 @@ test('a key in a stdio server’s JSON argument is erased where the server echoe
   expect(new Redactor({ secrets }).text(`No name for ${KEY}`)).toBe('No name for [redacted]');
 });
 
-test('redaction never turns JSON into something else', () => {
+test('redaction never turns JSON into something else', async () => {
   const parts = [
     'token',
     'Pwd',
@@ -133,7 +133,7 @@ test('redaction never turns JSON into something else', () => {
     '-----BEGIN PRIVATE KEY-----',
   ];
   const text = fc.string({ unit: fc.constantFrom(...parts) });
-  fc.assert(
+  await fc.assert(
     fc.property(text, text, text, (key, first, second) => {
       JSON.parse(new Redactor().text(JSON.stringify({ [key]: first, list: [first, second, 1] })));
     }),
@@ -159,8 +159,8 @@ const plantings = [
 ];
 const echoes = [(text) => text, encodeURIComponent, base64, (text) => base64(`a${text}b`)];
 
-test('no planted secret survives, JSON stays JSON, and redacting again changes nothing', () => {
-  fc.assert(
+test('no planted secret survives, JSON stays JSON, and redacting again changes nothing', async () => {
+  await fc.assert(
     fc.property(secrets, fc.constantFrom(...plantings), fc.constantFrom(...echoes), (secret, plant, echo) => {
       const error = { code: -32000, message: `Rejected ${echo(secret)}` };
       const trace = new Redactor().trace([exchange(plant(secret), { error, headers: [['X-Why', echo(secret)]] })]);

@@ -1,6 +1,6 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { commandWalker } from '../../clients/command.ts';
 import { CouldNotTell } from '../../core/errors.ts';
@@ -85,7 +85,7 @@ describe('a lines client', () => {
       fc.json(),
       nearMiss.map((logged) => JSON.stringify(logged)),
     );
-    const noise = JSON.stringify(fc.sample(line, { seed: 1, numRuns: 300 }).join('\n'));
+    const noise = JSON.stringify((await fc.sample(line, { seed: 1, numRuns: 300 })).join('\n'));
     const client = answering(`() => (console.log(${noise}), { result: { version: 'v', names: [] } })`);
     expect(await client.walk(URL, USER)).toMatchObject({ succeeded: true, version: 'v' });
   });

@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { STREAM } from '../../clients/diff/script.ts';
 import { compareReplies } from '../../core/diff/compare.ts';
@@ -109,7 +109,7 @@ test('an ignored place may name every entry of a list', () => {
   expect(changes([list('one'), list('one')], list('two'), ['t[*].about'])).toEqual([]);
 });
 
-test('a steady body is reported exactly when its bytes change', () => {
+test('a steady body is reported exactly when its bytes change', async () => {
   const keys = fc.constantFrom('a', 'b', 'name', 'a.b', '', '0');
   const bodies = fc.oneof(
     fc.string({ maxLength: 4 }),
@@ -117,7 +117,7 @@ test('a steady body is reported exactly when its bytes change', () => {
       .tuple(fc.anything({ key: keys, maxDepth: 2, maxKeys: 2, values: [fc.constantFrom(0, 'a', null)] }), fc.nat(1))
       .map(([value, indent]) => JSON.stringify(value, null, indent)),
   );
-  fc.assert(
+  await fc.assert(
     fc.property(
       bodies,
       bodies,

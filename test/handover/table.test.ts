@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { Redactor } from '../../core/capture/redact.ts';
 import { decodeExchange } from '../../core/decode.ts';
@@ -81,11 +81,11 @@ test('a handover breaks when the second build lacks a tool that the first listed
   expect(failureToList(listing(['a', 'b']), listing(['a'], { nextCursor: '2' }))).toBeUndefined();
 });
 
-test('the largest sets are exactly those that trying every subset finds', () => {
+test('the largest sets are exactly those that trying every subset finds', async () => {
   const builds = [...'abcdef'];
   const pairs = builds.flatMap((one, at) => builds.slice(at + 1).map((other) => one + other));
   const subsets = Array.from({ length: 63 }, (_, bits) => builds.filter((_, at) => ((bits + 1) >> at) & 1));
-  fc.assert(
+  await fc.assert(
     fc.property(fc.subarray(pairs), (agreeing) => {
       const agree = (one, other) => agreeing.includes(one + other) || agreeing.includes(other + one);
       const largest = subsets.filter((set) =>

@@ -1,5 +1,5 @@
 import { writeFileSync } from 'node:fs';
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { afterEach, expect, test, vi } from 'vitest';
 import { stringify } from 'yaml';
 import { UsageError } from '../../core/errors.ts';
@@ -107,7 +107,7 @@ test('a mistake never quotes a value that a variable supplied', () => {
   expect(() => load(EXAMPLE)).toThrow(/^.+lab.yaml:4: servers.staging.headers.Authorization: The value holds a line/);
 });
 
-test('any file either loads or is refused as bad input', () => {
+test('any file either loads or is refused as bad input', async () => {
   const { file } = labFile('');
   const key = fc.constantFrom('command', 'url', 'env', 'headers', 'replicas', 'era', 'servers', 'pools', '__proto__');
   const entries = fc.dictionary(fc.constantFrom('a', 'constructor'), fc.dictionary(key, fc.jsonValue({ maxDepth: 1 })));
@@ -121,5 +121,5 @@ test('any file either loads or is refused as bad input', () => {
       expect(error).toBeInstanceOf(UsageError);
     }
   });
-  fc.assert(property, { seed: 1, numRuns: 300 });
+  await fc.assert(property, { seed: 1, numRuns: 300 });
 });

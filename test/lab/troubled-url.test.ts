@@ -144,7 +144,7 @@ test('a reply that never ends is cut off, and judged neither way', async () => {
   const spaces = Buffer.alloc(2 ** 20, ' ');
   let sent = 0;
   const flood = onList((response) => {
-    const more = () => response.destroyed || ++sent > 1000 || response.write(spaces, more);
+    const more = (error?) => error || response.destroyed || ++sent > 1000 || response.write(spaces, more);
     response.writeHead(200, { 'content-type': 'application/json' });
     more();
   });

@@ -1,6 +1,6 @@
 import { chmodSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { parse } from 'yaml';
 import { sdkWalker } from '../../clients/journey.ts';
@@ -38,13 +38,13 @@ test.each([
   expect(routingSchema.safeParse(parse(text)).error.issues[0].message).toContain(message);
 });
 
-test('the balancers and the rules agree on the era of a version', () => {
+test('the balancers and the rules agree on the era of a version', async () => {
   const dates = fc.date({ min: new Date('1990-01-01'), max: new Date('2200-01-01'), noInvalidDate: true });
   const versions = dates
     .map((date) => date.toISOString().slice(0, 10))
     .filter((version) => !version.startsWith('2026-07'));
   const agree = (version) => isModern([['MCP-Protocol-Version', version]]) === (laneOfVersion(version) === 'modern');
-  fc.assert(fc.property(versions, agree), {
+  await fc.assert(fc.property(versions, agree), {
     seed: 1,
     numRuns: 2000,
     examples: [['2026-07-28'], ['2026-06-30'], ['9999-01-01']],

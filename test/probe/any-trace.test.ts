@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { beforeAll, expect, test } from 'vitest';
 import { decodeTrace } from '../../core/decode.ts';
 import type { Exchange, Unseen } from '../../core/exchange.ts';
@@ -21,8 +21,8 @@ beforeAll(async () => {
 const serverFindings = (trace: Exchange[]) =>
   judge(decodeTrace(trace), SERVER_RULES).findings.map(({ rule, actual }) => `${rule}: ${actual}`);
 
-test('no part of a healthy trace looks faulty', () => {
-  fc.assert(
+test('no part of a healthy trace looks faulty', async () => {
+  await fc.assert(
     fc.property(fc.subarray(healthy), (part) => void expect(serverFindings(part)).toEqual([])),
     SEEDED,
   );
@@ -37,9 +37,9 @@ const HIDE: Record<string, (exchange: Exchange) => void> = {
   'reply-body': ({ reply }) => Object.assign(reply ?? {}, { body: '' }),
 };
 
-test('what a capture does not show is never held against the server', () => {
+test('what a capture does not show is never held against the server', async () => {
   const hidden = fc.array(fc.subarray(Object.keys(HIDE) as Unseen[], { maxLength: 2 }), { minLength: 1, maxLength: 7 });
-  fc.assert(
+  await fc.assert(
     fc.property(hidden, (parts) => {
       const trace = structuredClone(healthy);
       for (const [at, exchange] of trace.entries()) {
@@ -52,10 +52,10 @@ test('what a capture does not show is never held against the server', () => {
   );
 });
 
-test('any value in place of any field of the replies still gives a valid result', () => {
+test('any value in place of any field of the replies still gives a valid result', async () => {
   const fields = [...new Set(healthy.flatMap(({ reply }) => reply?.body.match(/(?<=")[\w./-]+(?=":)/g) ?? []))];
   const values = fc.oneof(fc.jsonValue({ maxDepth: 2 }), fc.constantFrom({ toString: 0 }, [{ toString: 0 }], [null]));
-  fc.assert(
+  await fc.assert(
     fc.property(fc.constantFrom(...fields), values, (field, value) => {
       const replace = (json: string) => JSON.stringify(JSON.parse(json), (key, old) => (key === field ? value : old));
       const trace = structuredClone(healthy);

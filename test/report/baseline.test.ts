@@ -1,4 +1,4 @@
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { chanceOfGap } from '../../core/statistics.ts';
 import { runToJunit } from '../../report/run/junit.ts';
@@ -139,8 +139,8 @@ describe('chance', () => {
     expect(changed(against(on(12, '2026-07-28'), on(8, '2025-11-25')))).toEqual([]);
   });
 
-  test('200 pairs of runs drawn from the same rates report nothing', () => {
-    const draws = fc.sample(fc.noBias(fc.nat(999)), { seed: 7, numRuns: 201 * 60 * 20 });
+  test('200 pairs of runs drawn from the same rates report nothing', async () => {
+    const draws = await fc.sample(fc.noBias(fc.nat(999)), { seed: 7, numRuns: 201 * 60 * 20 });
     const draw = () =>
       Array.from({ length: 60 }, (_, at) =>
         lucky(

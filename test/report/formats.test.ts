@@ -1,7 +1,7 @@
 import { execFile, execFileSync } from 'node:child_process';
 import { text } from 'node:stream/consumers';
 import { promisify } from 'node:util';
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { marked } from 'marked';
 import { describe, expect, test } from 'vitest';
 import { headerLines, headerValue } from '../../core/headers.ts';
@@ -51,8 +51,8 @@ const everywhere = (words: string) => [
 ];
 
 describe('the terminal', () => {
-  test('never passes on a control character', () => {
-    fc.assert(
+  test('never passes on a control character', async () => {
+    await fc.assert(
       fc.property(
         awkward,
         (words) =>
@@ -92,10 +92,10 @@ describe('the terminal', () => {
   });
 });
 
-test('Markdown keeps text as text', () => {
+test('Markdown keeps text as text', async () => {
   const tags = (words: string) =>
     (marked.parse(toMarkdown({ title: words, blocks: everywhere(words) })) as string).match(/<\/?[a-z][^>]*>/g);
-  fc.assert(
+  await fc.assert(
     fc.property(awkward, (words) => {
       fc.pre(words.trim() !== '');
       const inner = (tag: string) => /code>/.test(tag);
@@ -141,7 +141,7 @@ describe.skipIf(lacks('curl'))('the curl line', () => {
   }
 
   test('sends the same request again, whatever its body holds', async () => {
-    for (const body of fc.sample(awkward, { seed: 1, numRuns: 12 }).concat('@file', '$(echo x)')) {
+    for (const body of (await fc.sample(awkward, { seed: 1, numRuns: 12 })).concat('@file', '$(echo x)')) {
       const headers = [
         ['Mcp-Name', `it's "$HOME"`],
         ['Mcp-Method', 'a'],
