@@ -1,3 +1,4 @@
+import { setTimeout as delay } from 'node:timers/promises';
 import { GenericContainer, getContainerRuntimeClient, StartupCheckStrategy } from 'testcontainers';
 import { CouldNotTell, messageOf } from '../../core/errors.ts';
 import { withLastOutput } from '../../system/child.ts';
@@ -5,6 +6,7 @@ import { LOOPBACK } from '../../system/ports.ts';
 import { type Running, untilAnswering } from './running.ts';
 
 const KEPT_LINES = 40;
+const POLL_MS = 50;
 
 export interface Image {
   image: string;
@@ -21,7 +23,7 @@ class NoWait extends StartupCheckStrategy {
 }
 
 class LoopbackContainer extends GenericContainer {
-  id: string | undefined;
+  readonly created = Promise.withResolvers<string>();
 
   constructor({ image, port, env }: Image) {
     super(image);
@@ -34,7 +36,7 @@ class LoopbackContainer extends GenericContainer {
   }
 
   protected override async containerCreated(id: string): Promise<void> {
-    this.id = id;
+    this.created.resolve(id);
   }
 }
 
@@ -43,23 +45,32 @@ export async function runImage(label: string, options: Image, signal: AbortSigna
     throw new CouldNotTell(`${label} is an image, which needs Docker: ${messageOf(error)}. Is Docker running?`);
   });
   const container = new LoopbackContainer(options);
-  const started = await container.start().catch((error: unknown) => new Error(messageOf(error)));
-  if (container.id === undefined) throw new CouldNotTell(`${label} could not be started: ${messageOf(started)}`);
+  const starting = container.start().catch((error: unknown) => new Error(messageOf(error)));
+  const id = await Promise.race([container.created.promise, starting]);
+  if (typeof id !== 'string') throw new CouldNotTell(`${label} could not be started: ${messageOf(id)}`);
 
-  const handle = client.container.getById(container.id);
-  const lastOutput = async (): Promise<string> => {
+  const handle = client.container.getById(id);
+  // Testcontainers waits half a minute for a dead container's port, and then removes it along with its output.
+  async function watch(): Promise<string> {
+    while ((await handle.inspect()).State.Status === 'created') {
+      const failure = await Promise.race([starting, delay(POLL_MS)]);
+      if (failure instanceof Error) throw failure;
+    }
+    const { StatusCode } = await handle.wait();
     const lines = await client.container.logs(handle, { tail: KEPT_LINES });
-    return (await lines.toArray()).join('');
-  };
+    return withLastOutput(`exited with code ${StatusCode}`, (await lines.toArray()).join(''));
+  }
   const gone = new AbortController();
-  const ended = handle
-    .wait()
-    .then(async ({ StatusCode }) => withLastOutput(`exited with code ${StatusCode}`, await lastOutput()))
-    .catch((error: unknown) => `was lost: ${messageOf(error)}`)
+  const ended = watch()
+    .catch(async (error: unknown) => {
+      const started = await starting;
+      return started instanceof Error ? `could not be started: ${started.message}` : `was lost: ${messageOf(error)}`;
+    })
     .finally(() => gone.abort());
 
   async function ready(): Promise<string> {
     try {
+      const started = await Promise.race([starting, ended.then((how) => new Error(how))]);
       if (started instanceof Error) throw started;
       const url = `http://${LOOPBACK}:${started.getMappedPort(options.port)}${options.path}`;
       await untilAnswering(label, url, AbortSignal.any([signal, gone.signal]));

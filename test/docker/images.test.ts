@@ -57,6 +57,13 @@ clients: { waits: { command: sleep 50, era: dual } }`);
     expect(containers()).toBe('');
   });
 
+  test('give the cause when their program does not exist', async () => {
+    const { code, stderr } = await runMatrix(`servers: { next: { image: "${imageOf('absent', '["absent"]')}" } }`);
+    expect(code).toBe(3);
+    expect(stderr).toMatch(/Server next-1 could not be started.*absent.*not found/s);
+    expect(containers()).toBe('');
+  });
+
   test('show their last output when they fail to start', async () => {
     const broken = imageOf('broken', 'echo no database >&2; exit 7');
     const { code, stderr } = await runMatrix(`servers: { next: { image: "${broken}" } }`);
