@@ -11,12 +11,20 @@ const deviationSchema = z
     subjects: z.array(z.string()).min(1).describe('The clients or servers that do it, by name.'),
     rule: z.string().optional().describe('The finding that it explains, wherever one of the subjects draws it.'),
     outcome: outcomeSchema.optional().describe("What a cell then gives, in place of the spec's prediction."),
-    seenIn: z.string().describe('Where each subject must show it: "probe", "gauntlet" or a glob of cells.'),
+    seenIn: z
+      .string()
+      .optional()
+      .describe(
+        'Where each subject must show it: "probe", "gauntlet" or a glob of cells. Leave it out only for a race.',
+      ),
     reason: z.string(),
     spec: z.url(),
     exchange: z.string().describe('A minimal exchange that a maintainer could act on.'),
   })
-  .refine(({ rule, outcome }) => (rule ?? outcome) !== undefined, 'Give a "rule", an "outcome" or both.');
+  .refine(
+    ({ rule, outcome, seenIn }) => (rule ?? (outcome && seenIn)) !== undefined,
+    'Give a "rule", or an "outcome" with "seenIn".',
+  );
 
 export const deviationsFileSchema = z
   .strictObject({ deviations: z.array(deviationSchema) })
@@ -55,7 +63,7 @@ export class KnownDeviations {
   constructor(deviations: readonly Deviation[]) {
     this.#entries = deviations.map((deviation) => ({
       deviation,
-      isWitness: picomatch(deviation.seenIn),
+      isWitness: deviation.seenIn === undefined ? (): boolean => false : picomatch(deviation.seenIn),
       soughtIn: new Set<string>(),
       shownBy: new Set<string>(),
     }));

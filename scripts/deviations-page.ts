@@ -8,11 +8,15 @@ const FAMILIES = { TypeScript: /^@modelcontextprotocol\//, Python: /\(Python\)/,
 
 const code = (text: string): string => `\`${text}\``;
 
+function placeOf(seenIn: string | undefined): string {
+  if (seenIn === undefined) return 'some runs';
+  return ['probe', 'gauntlet'].includes(seenIn) ? `the ${seenIn}` : `the cells ${code(seenIn)}`;
+}
+
 function sectionOf({ id, sdk, subjects, rule, outcome, seenIn, reason, spec, exchange }: Deviation): string {
-  const place = ['probe', 'gauntlet'].includes(seenIn) ? `the ${seenIn}` : `the cells ${code(seenIn)}`;
   const facts = [
     `- Releases: ${code(sdk)}`,
-    `- Shown by ${subjects.map(code).join(', ')} in ${place}, as ${code(rule ?? outcome ?? '')}`,
+    `- Shown by ${subjects.map(code).join(', ')} in ${placeOf(seenIn)}, as ${code(rule ?? outcome ?? '')}`,
     `- [What the specification says](${spec})`,
   ];
   return [`### ${id}`, reason, facts.join('\n'), `\`\`\`\n${exchange.trimEnd()}\n\`\`\``].join('\n\n');
@@ -27,8 +31,8 @@ export function deviationsPage(): string {
   const parts = [
     '# How the SDKs depart from the specification',
     `\`npm run generate\` writes this page from ${FILES.map(code).join(' and ')}.
-A run fails when an entry no longer shows, so each holds for the pinned releases. It covers only what the lab's rules
-look for over HTTP. In an exchange, \`>\` is the client and \`<\` the server.`,
+A run fails when an entry other than a race no longer shows, so each holds for the pinned releases. It covers only what
+the lab's rules look for over HTTP. In an exchange, \`>\` is the client and \`<\` the server.`,
     ...[...families].flatMap(([family, own]) => [`## ${family}`, ...own.map(sectionOf)]),
   ];
   return `${parts.join('\n\n')}\n`;

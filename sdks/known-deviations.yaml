@@ -92,3 +92,16 @@ deviations:
       < 204
       > ping, with that id
       < 200
+
+  - id: go-notifies-before-acknowledging
+    sdk: go-sdk 1.9.1
+    subjects: [go1.9-stateless, go1.9-modern]
+    rule: modern/subscription
+    reason: >-
+      Server.subscriptionsListen registers the listener before it sends the acknowledgement, so a change at that moment
+      overtakes it. To provoke the race, open subscriptions in a loop while another client keeps changing the tools.
+    spec: https://modelcontextprotocol.io/specification/2026-07-28/basic/patterns/subscriptions#acknowledgment
+    exchange: |
+      > subscriptions/listen, for toolsListChanged
+      < notifications/tools/list_changed
+      < notifications/subscriptions/acknowledged
