@@ -104,34 +104,34 @@
     <testcase classname="matrix.half-migrated" name="sdk2-pinned/half-migrated"><system-out>broken, as expected</system-out></testcase>
   </testsuite>
   <testsuite name="matrix.mixed-round-robin" tests="8" failures="0" errors="0" skipped="0">
-    <testcase classname="matrix.mixed-round-robin" name="sdk-2024-11-05/mixed-round-robin"><system-out>intermittent (2 of 20), as expected</system-out></testcase>
-    <testcase classname="matrix.mixed-round-robin" name="sdk-2025-03-26/mixed-round-robin"><system-out>intermittent (4 of 20), as expected</system-out></testcase>
-    <testcase classname="matrix.mixed-round-robin" name="sdk-2025-06-18/mixed-round-robin"><system-out>intermittent (3 of 20), as expected</system-out></testcase>
+    <testcase classname="matrix.mixed-round-robin" name="sdk-2024-11-05/mixed-round-robin"><system-out>intermittent (4 of 20), as expected</system-out></testcase>
+    <testcase classname="matrix.mixed-round-robin" name="sdk-2025-03-26/mixed-round-robin"><system-out>intermittent (6 of 20), as expected</system-out></testcase>
+    <testcase classname="matrix.mixed-round-robin" name="sdk-2025-06-18/mixed-round-robin"><system-out>intermittent (4 of 20), as expected</system-out></testcase>
     <testcase classname="matrix.mixed-round-robin" name="sdk-2025-11-25/mixed-round-robin"><system-out>intermittent (3 of 20), as expected</system-out></testcase>
     <testcase classname="matrix.mixed-round-robin" name="sdk-http-sse/mixed-round-robin"><system-out>refused, as expected</system-out></testcase>
-    <testcase classname="matrix.mixed-round-robin" name="sdk2-default/mixed-round-robin"><system-out>intermittent (5 of 20), as expected</system-out></testcase>
-    <testcase classname="matrix.mixed-round-robin" name="sdk2-auto/mixed-round-robin"><system-out>intermittent (7 of 20), as expected</system-out></testcase>
-    <testcase classname="matrix.mixed-round-robin" name="sdk2-pinned/mixed-round-robin"><system-out>intermittent (3 of 20), as expected</system-out></testcase>
+    <testcase classname="matrix.mixed-round-robin" name="sdk2-default/mixed-round-robin"><system-out>intermittent (4 of 20), as expected</system-out></testcase>
+    <testcase classname="matrix.mixed-round-robin" name="sdk2-auto/mixed-round-robin"><system-out>intermittent (3 of 20), as expected</system-out></testcase>
+    <testcase classname="matrix.mixed-round-robin" name="sdk2-pinned/mixed-round-robin"><system-out>intermittent (5 of 20), as expected</system-out></testcase>
   </testsuite>
   <testsuite name="matrix.mixed-hash" tests="8" failures="0" errors="0" skipped="0">
     <testcase classname="matrix.mixed-hash" name="sdk-2024-11-05/mixed-hash"><system-out>intermittent (6 of 20), as expected</system-out></testcase>
-    <testcase classname="matrix.mixed-hash" name="sdk-2025-03-26/mixed-hash"><system-out>intermittent (6 of 20), as expected</system-out></testcase>
-    <testcase classname="matrix.mixed-hash" name="sdk-2025-06-18/mixed-hash"><system-out>intermittent (9 of 20), as expected</system-out></testcase>
-    <testcase classname="matrix.mixed-hash" name="sdk-2025-11-25/mixed-hash"><system-out>intermittent (7 of 20), as expected</system-out></testcase>
+    <testcase classname="matrix.mixed-hash" name="sdk-2025-03-26/mixed-hash"><system-out>intermittent (7 of 20), as expected</system-out></testcase>
+    <testcase classname="matrix.mixed-hash" name="sdk-2025-06-18/mixed-hash"><system-out>intermittent (8 of 20), as expected</system-out></testcase>
+    <testcase classname="matrix.mixed-hash" name="sdk-2025-11-25/mixed-hash"><system-out>intermittent (6 of 20), as expected</system-out></testcase>
     <testcase classname="matrix.mixed-hash" name="sdk-http-sse/mixed-hash"><system-out>refused, as expected</system-out></testcase>
-    <testcase classname="matrix.mixed-hash" name="sdk2-default/mixed-hash"><system-out>intermittent (8 of 20), as expected</system-out></testcase>
-    <testcase classname="matrix.mixed-hash" name="sdk2-auto/mixed-hash"><system-out>intermittent (5 of 20), as expected</system-out></testcase>
-    <testcase classname="matrix.mixed-hash" name="sdk2-pinned/mixed-hash"><system-out>intermittent (5 of 20), as expected</system-out></testcase>
+    <testcase classname="matrix.mixed-hash" name="sdk2-default/mixed-hash"><system-out>intermittent (3 of 20), as expected</system-out></testcase>
+    <testcase classname="matrix.mixed-hash" name="sdk2-auto/mixed-hash"><system-out>intermittent (11 of 20), as expected</system-out></testcase>
+    <testcase classname="matrix.mixed-hash" name="sdk2-pinned/mixed-hash"><system-out>intermittent (4 of 20), as expected</system-out></testcase>
   </testsuite>
   <testsuite name="matrix.mixed-sticky" tests="8" failures="0" errors="0" skipped="0">
-    <testcase classname="matrix.mixed-sticky" name="sdk-2024-11-05/mixed-sticky"><system-out>intermittent (7 of 20), as expected</system-out></testcase>
-    <testcase classname="matrix.mixed-sticky" name="sdk-2025-03-26/mixed-sticky"><system-out>intermittent (11 of 20), as expected</system-out></testcase>
-    <testcase classname="matrix.mixed-sticky" name="sdk-2025-06-18/mixed-sticky"><system-out>intermittent (8 of 20), as expected</system-out></testcase>
-    <testcase classname="matrix.mixed-sticky" name="sdk-2025-11-25/mixed-sticky"><system-out>intermittent (6 of 20), as expected</system-out></testcase>
+    <testcase classname="matrix.mixed-sticky" name="sdk-2024-11-05/mixed-sticky"><system-out>intermittent (11 of 20), as expected</system-out></testcase>
+    <testcase classname="matrix.mixed-sticky" name="sdk-2025-03-26/mixed-sticky"><system-out>intermittent (9 of 20), as expected</system-out></testcase>
+    <testcase classname="matrix.mixed-sticky" name="sdk-2025-06-18/mixed-sticky"><system-out>intermittent (10 of 20), as expected</system-out></testcase>
+    <testcase classname="matrix.mixed-sticky" name="sdk-2025-11-25/mixed-sticky"><system-out>intermittent (8 of 20), as expected</system-out></testcase>
     <testcase classname="matrix.mixed-sticky" name="sdk-http-sse/mixed-sticky"><system-out>refused, as expected</system-out></testcase>
-    <testcase classname="matrix.mixed-sticky" name="sdk2-default/mixed-sticky"><system-out>intermittent (12 of 20), as expected</system-out></testcase>
-    <testcase classname="matrix.mixed-sticky" name="sdk2-auto/mixed-sticky"><system-out>intermittent (11 of 20), as expected</system-out></testcase>
-    <testcase classname="matrix.mixed-sticky" name="sdk2-pinned/mixed-sticky"><system-out>intermittent (8 of 20), as expected</system-out></testcase>
+    <testcase classname="matrix.mixed-sticky" name="sdk2-default/mixed-sticky"><system-out>intermittent (13 of 20), as expected</system-out></testcase>
+    <testcase classname="matrix.mixed-sticky" name="sdk2-auto/mixed-sticky"><system-out>intermittent (7 of 20), as expected</system-out></testcase>
+    <testcase classname="matrix.mixed-sticky" name="sdk2-pinned/mixed-sticky"><system-out>intermittent (5 of 20), as expected</system-out></testcase>
   </testsuite>
   <testsuite name="matrix.mixed-era-aware" tests="8" failures="0" errors="0" skipped="0">
     <testcase classname="matrix.mixed-era-aware" name="sdk-2024-11-05/mixed-era-aware"/>
@@ -144,13 +144,13 @@
     <testcase classname="matrix.mixed-era-aware" name="sdk2-pinned/mixed-era-aware"/>
   </testsuite>
   <testsuite name="matrix.legacy-pair-round-robin" tests="8" failures="0" errors="0" skipped="0">
-    <testcase classname="matrix.legacy-pair-round-robin" name="sdk-2024-11-05/legacy-pair-round-robin"><system-out>intermittent (2 of 20), as expected</system-out></testcase>
+    <testcase classname="matrix.legacy-pair-round-robin" name="sdk-2024-11-05/legacy-pair-round-robin"><system-out>intermittent (1 of 20), as expected</system-out></testcase>
     <testcase classname="matrix.legacy-pair-round-robin" name="sdk-2025-03-26/legacy-pair-round-robin"><system-out>intermittent (2 of 20), as expected</system-out></testcase>
-    <testcase classname="matrix.legacy-pair-round-robin" name="sdk-2025-06-18/legacy-pair-round-robin"><system-out>intermittent (5 of 20), as expected</system-out></testcase>
-    <testcase classname="matrix.legacy-pair-round-robin" name="sdk-2025-11-25/legacy-pair-round-robin"><system-out>intermittent (2 of 20), as expected</system-out></testcase>
+    <testcase classname="matrix.legacy-pair-round-robin" name="sdk-2025-06-18/legacy-pair-round-robin"><system-out>intermittent (2 of 20), as expected</system-out></testcase>
+    <testcase classname="matrix.legacy-pair-round-robin" name="sdk-2025-11-25/legacy-pair-round-robin"><system-out>intermittent (4 of 20), as expected</system-out></testcase>
     <testcase classname="matrix.legacy-pair-round-robin" name="sdk-http-sse/legacy-pair-round-robin"><system-out>refused, as expected</system-out></testcase>
-    <testcase classname="matrix.legacy-pair-round-robin" name="sdk2-default/legacy-pair-round-robin"><system-out>intermittent (5 of 20), as expected</system-out></testcase>
-    <testcase classname="matrix.legacy-pair-round-robin" name="sdk2-auto/legacy-pair-round-robin"><system-out>broken, as expected</system-out></testcase>
+    <testcase classname="matrix.legacy-pair-round-robin" name="sdk2-default/legacy-pair-round-robin"><system-out>intermittent (1 of 20), as expected</system-out></testcase>
+    <testcase classname="matrix.legacy-pair-round-robin" name="sdk2-auto/legacy-pair-round-robin"><system-out>intermittent (2 of 20), as expected</system-out></testcase>
     <testcase classname="matrix.legacy-pair-round-robin" name="sdk2-pinned/legacy-pair-round-robin"><system-out>refused, as expected</system-out></testcase>
   </testsuite>
   <testsuite name="matrix.legacy-pair-sticky" tests="8" failures="0" errors="0" skipped="0">
@@ -174,10 +174,10 @@
     <testcase classname="matrix.dual-pair" name="sdk2-pinned/dual-pair"/>
   </testsuite>
   <testsuite name="matrix.dual-with-modern" tests="8" failures="0" errors="0" skipped="0">
-    <testcase classname="matrix.dual-with-modern" name="sdk-2024-11-05/dual-with-modern"><system-out>intermittent (4 of 20), as expected</system-out></testcase>
+    <testcase classname="matrix.dual-with-modern" name="sdk-2024-11-05/dual-with-modern"><system-out>intermittent (3 of 20), as expected</system-out></testcase>
     <testcase classname="matrix.dual-with-modern" name="sdk-2025-03-26/dual-with-modern"><system-out>intermittent (5 of 20), as expected</system-out></testcase>
-    <testcase classname="matrix.dual-with-modern" name="sdk-2025-06-18/dual-with-modern"><system-out>intermittent (4 of 20), as expected</system-out></testcase>
-    <testcase classname="matrix.dual-with-modern" name="sdk-2025-11-25/dual-with-modern"><system-out>intermittent (6 of 20), as expected</system-out></testcase>
+    <testcase classname="matrix.dual-with-modern" name="sdk-2025-06-18/dual-with-modern"><system-out>intermittent (7 of 20), as expected</system-out></testcase>
+    <testcase classname="matrix.dual-with-modern" name="sdk-2025-11-25/dual-with-modern"><system-out>intermittent (5 of 20), as expected</system-out></testcase>
     <testcase classname="matrix.dual-with-modern" name="sdk-http-sse/dual-with-modern"><system-out>refused, as expected</system-out></testcase>
     <testcase classname="matrix.dual-with-modern" name="sdk2-default/dual-with-modern"><system-out>intermittent (7 of 20), as expected</system-out></testcase>
     <testcase classname="matrix.dual-with-modern" name="sdk2-auto/dual-with-modern"/>
@@ -191,7 +191,7 @@
     <testcase classname="matrix.dual-with-stateless" name="sdk-http-sse/dual-with-stateless"><system-out>refused, as expected</system-out></testcase>
     <testcase classname="matrix.dual-with-stateless" name="sdk2-default/dual-with-stateless"/>
     <testcase classname="matrix.dual-with-stateless" name="sdk2-auto/dual-with-stateless"><system-out>intermittent (13 of 20), as expected</system-out></testcase>
-    <testcase classname="matrix.dual-with-stateless" name="sdk2-pinned/dual-with-stateless"><system-out>intermittent (4 of 20), as expected</system-out></testcase>
+    <testcase classname="matrix.dual-with-stateless" name="sdk2-pinned/dual-with-stateless"><system-out>intermittent (3 of 20), as expected</system-out></testcase>
   </testsuite>
   <testsuite name="matrix.drops-version-header" tests="8" failures="0" errors="0" skipped="0">
     <testcase classname="matrix.drops-version-header" name="sdk-2024-11-05/drops-version-header"/>
@@ -392,24 +392,24 @@
   <testsuite name="load" tests="12" failures="0" errors="0" skipped="0">
     <testcase classname="load" name="mixed/dual-sessions"><system-out>0 of 326 requests failed</system-out></testcase>
     <testcase classname="load" name="mixed/mixed-era-aware"><system-out>0 of 326 requests failed</system-out></testcase>
-    <testcase classname="load" name="mixed/mixed-round-robin"><system-out>117 of 295 requests failed</system-out></testcase>
-    <testcase classname="load" name="handshake/dual-sessions"><system-out>0 of 280 requests failed</system-out></testcase>
-    <testcase classname="load" name="handshake/mixed-era-aware"><system-out>0 of 280 requests failed</system-out></testcase>
-    <testcase classname="load" name="handshake/mixed-round-robin"><system-out>72 of 313 requests failed</system-out></testcase>
+    <testcase classname="load" name="mixed/mixed-round-robin"><system-out>127 of 311 requests failed</system-out></testcase>
+    <testcase classname="load" name="handshake/dual-sessions"><system-out>0 of 283 requests failed</system-out></testcase>
+    <testcase classname="load" name="handshake/mixed-era-aware"><system-out>0 of 283 requests failed</system-out></testcase>
+    <testcase classname="load" name="handshake/mixed-round-robin"><system-out>68 of 302 requests failed</system-out></testcase>
     <testcase classname="load" name="headers/mixed-era-aware"><system-out>0 of 339 requests failed</system-out></testcase>
     <testcase classname="load" name="headers/drops-name-header"><system-out>120 of 339 requests failed</system-out></testcase>
     <testcase classname="load" name="affinity/legacy-pair-sticky"><system-out>0 of 441 requests failed</system-out></testcase>
-    <testcase classname="load" name="affinity/legacy-pair-round-robin"><system-out>210 of 441 requests failed</system-out></testcase>
-    <testcase classname="load" name="state/dual-pair"><system-out>0 of 241 requests failed</system-out></testcase>
-    <testcase classname="load" name="state/dual-pair (own replicas)"><system-out>44 of 286 requests failed</system-out></testcase>
+    <testcase classname="load" name="affinity/legacy-pair-round-robin"><system-out>200 of 420 requests failed</system-out></testcase>
+    <testcase classname="load" name="state/dual-pair"><system-out>0 of 232 requests failed</system-out></testcase>
+    <testcase classname="load" name="state/dual-pair (own replicas)"><system-out>59 of 222 requests failed</system-out></testcase>
   </testsuite>
   <testsuite name="rehearsals" tests="8" failures="0" errors="0" skipped="0">
     <testcase classname="rehearsals" name="legacy-2025-11-25/dual/staged"><system-out>0 lost</system-out></testcase>
-    <testcase classname="rehearsals" name="legacy-2025-11-25/dual/rolling"><system-out>37 lost</system-out></testcase>
+    <testcase classname="rehearsals" name="legacy-2025-11-25/dual/rolling"><system-out>42 lost</system-out></testcase>
     <testcase classname="rehearsals" name="legacy-2025-11-25/dual/rollback"><system-out>37 lost</system-out></testcase>
     <testcase classname="rehearsals" name="legacy-2025-11-25/dual/crash"><system-out>0 lost</system-out></testcase>
-    <testcase classname="rehearsals" name="dual/modern/staged"><system-out>190 lost</system-out></testcase>
-    <testcase classname="rehearsals" name="dual/modern/rolling"><system-out>96 lost</system-out></testcase>
+    <testcase classname="rehearsals" name="dual/modern/staged"><system-out>202 lost</system-out></testcase>
+    <testcase classname="rehearsals" name="dual/modern/rolling"><system-out>73 lost</system-out></testcase>
     <testcase classname="rehearsals" name="dual/modern/rollback"><system-out>0 lost</system-out></testcase>
     <testcase classname="rehearsals" name="dual/modern/crash"><system-out>1 lost</system-out></testcase>
   </testsuite>

@@ -1,5 +1,5 @@
 <?xml version="1.0" encoding="UTF-8"?>
-<testsuites name="mcp-lab run" tests="651" failures="0" errors="0" skipped="200">
+<testsuites name="mcp-lab run" tests="652" failures="0" errors="0" skipped="201">
   <testsuite name="run" tests="1" failures="0" errors="0" skipped="0">
     <testcase classname="run" name="verdict"><system-out>357 cells are as expected.</system-out></testcase>
   </testsuite>
@@ -384,22 +384,22 @@
     <testcase classname="matrix.three-languages-era-aware" name="go1.9-sse-client/three-languages-era-aware"><system-out>refused, as expected</system-out></testcase>
   </testsuite>
   <testsuite name="matrix.three-languages-mixed" tests="17" failures="0" errors="0" skipped="0">
-    <testcase classname="matrix.three-languages-mixed" name="sdk-2024-11-05/three-languages-mixed"><system-out>intermittent (2 of 20), as expected</system-out></testcase>
-    <testcase classname="matrix.three-languages-mixed" name="sdk-2025-03-26/three-languages-mixed"><system-out>intermittent (8 of 20), as expected</system-out></testcase>
-    <testcase classname="matrix.three-languages-mixed" name="sdk-2025-06-18/three-languages-mixed"><system-out>intermittent (5 of 20), as expected</system-out></testcase>
+    <testcase classname="matrix.three-languages-mixed" name="sdk-2024-11-05/three-languages-mixed"><system-out>intermittent (4 of 20), as expected</system-out></testcase>
+    <testcase classname="matrix.three-languages-mixed" name="sdk-2025-03-26/three-languages-mixed"><system-out>intermittent (5 of 20), as expected</system-out></testcase>
+    <testcase classname="matrix.three-languages-mixed" name="sdk-2025-06-18/three-languages-mixed"><system-out>intermittent (1 of 20), as expected</system-out></testcase>
     <testcase classname="matrix.three-languages-mixed" name="sdk-2025-11-25/three-languages-mixed"><system-out>intermittent (4 of 20), as expected</system-out></testcase>
     <testcase classname="matrix.three-languages-mixed" name="sdk-http-sse/three-languages-mixed"><system-out>refused, as expected</system-out></testcase>
-    <testcase classname="matrix.three-languages-mixed" name="sdk2-default/three-languages-mixed"><system-out>intermittent (2 of 20), as expected</system-out></testcase>
-    <testcase classname="matrix.three-languages-mixed" name="sdk2-auto/three-languages-mixed"><system-out>intermittent (8 of 20), as expected</system-out></testcase>
-    <testcase classname="matrix.three-languages-mixed" name="sdk2-pinned/three-languages-mixed"><system-out>intermittent (4 of 20), as expected</system-out></testcase>
-    <testcase classname="matrix.three-languages-mixed" name="py1-client/three-languages-mixed"><system-out>intermittent (6 of 20), as expected</system-out></testcase>
+    <testcase classname="matrix.three-languages-mixed" name="sdk2-default/three-languages-mixed"><system-out>intermittent (3 of 20), as expected</system-out></testcase>
+    <testcase classname="matrix.three-languages-mixed" name="sdk2-auto/three-languages-mixed"><system-out>intermittent (9 of 20), as expected</system-out></testcase>
+    <testcase classname="matrix.three-languages-mixed" name="sdk2-pinned/three-languages-mixed"><system-out>intermittent (6 of 20), as expected</system-out></testcase>
+    <testcase classname="matrix.three-languages-mixed" name="py1-client/three-languages-mixed"><system-out>intermittent (3 of 20), as expected</system-out></testcase>
     <testcase classname="matrix.three-languages-mixed" name="py1-sse-client/three-languages-mixed"><system-out>refused, as expected</system-out></testcase>
-    <testcase classname="matrix.three-languages-mixed" name="py2-legacy/three-languages-mixed"><system-out>intermittent (1 of 20), as expected</system-out></testcase>
-    <testcase classname="matrix.three-languages-mixed" name="py2-auto/three-languages-mixed"><system-out>intermittent (5 of 20), as expected</system-out></testcase>
+    <testcase classname="matrix.three-languages-mixed" name="py2-legacy/three-languages-mixed"><system-out>intermittent (3 of 20), as expected</system-out></testcase>
+    <testcase classname="matrix.three-languages-mixed" name="py2-auto/three-languages-mixed"><system-out>intermittent (8 of 20), as expected</system-out></testcase>
     <testcase classname="matrix.three-languages-mixed" name="py2-pinned/three-languages-mixed"><system-out>intermittent (8 of 20), as expected</system-out></testcase>
-    <testcase classname="matrix.three-languages-mixed" name="go1.6-client/three-languages-mixed"><system-out>intermittent (3 of 20), as expected</system-out></testcase>
-    <testcase classname="matrix.three-languages-mixed" name="go1.9-legacy/three-languages-mixed"><system-out>intermittent (2 of 20), as expected</system-out></testcase>
-    <testcase classname="matrix.three-languages-mixed" name="go1.9-auto/three-languages-mixed"><system-out>intermittent (9 of 20), as expected</system-out></testcase>
+    <testcase classname="matrix.three-languages-mixed" name="go1.6-client/three-languages-mixed"><system-out>intermittent (4 of 20), as expected</system-out></testcase>
+    <testcase classname="matrix.three-languages-mixed" name="go1.9-legacy/three-languages-mixed"><system-out>intermittent (4 of 20), as expected</system-out></testcase>
+    <testcase classname="matrix.three-languages-mixed" name="go1.9-auto/three-languages-mixed"><system-out>intermittent (7 of 20), as expected</system-out></testcase>
     <testcase classname="matrix.three-languages-mixed" name="go1.9-sse-client/three-languages-mixed"><system-out>refused, as expected</system-out></testcase>
   </testsuite>
   <testsuite name="gauntlet" tests="267" failures="0" errors="0" skipped="186">
@@ -690,8 +690,9 @@
     <testcase classname="deviations" name="python-opens-session-on-refusal"/>
     <testcase classname="deviations" name="go-stateless-issues-sessions"/>
   </testsuite>
-  <testsuite name="rules" tests="11" failures="0" errors="0" skipped="11">
+  <testsuite name="rules" tests="12" failures="0" errors="0" skipped="12">
     <testcase classname="rules" name="fleet/request-state"><skipped message="No request was retried with a requestState."></skipped></testcase>
+    <testcase classname="rules" name="fleet/change-notifications"><skipped message="No change was announced while two listeners were subscribed."></skipped></testcase>
     <testcase classname="rules" name="cors/preflight"><skipped message="The server was not seen to offer CORS."></skipped></testcase>
     <testcase classname="rules" name="cors/expose-session"><skipped message="The server was not seen to offer CORS with sessions."></skipped></testcase>
     <testcase classname="rules" name="result/paging"><skipped message="No list had a second page."></skipped></testcase>
